@@ -1,0 +1,29 @@
+"""Write a file whole, or not at all."""
+
+from __future__ import annotations
+
+import os
+
+
+def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one as it was."""
+    data = content.encode("utf-8") if isinstance(content, str) else content
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device is not replaced.
+        with open(path, "wb") as stream:
+            stream.write(data)
+        return
+    target = os.path.realpath(path)  # A symbolic link stays a link.
+    draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:  # Name the user's file, not our draft.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
