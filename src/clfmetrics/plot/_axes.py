@@ -1,0 +1,143 @@
+"""Scales, ticks, the frame around a plot, and the thinning of long curves."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from math import ceil, floor, hypot, log10
+from typing import NamedTuple
+
+from ._figure import MARGIN, Page
+from ._font import text_width
+from ._shapes import GRID, MUTED, RULE, Boxes, Point, Text
+
+Ticks = Sequence[tuple[float, str]]
+
+
+class Scale(NamedTuple):
+    """A straight line from the values `low` and `high` to the pixels `start` and `end`."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    def __call__(self, value: float) -> float:
+        """The pixel of a value. One beyond the scale stays at its end."""
+        value = min(max(value, self.low), self.high)
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
+
+    def value(self, pixel: float) -> float:
+        return self.low + (pixel - self.start) / (self.end - self.start) * (self.high - self.low)
+
+
+def ticks(low: float, high: float, most: int = 6, *, whole: bool = False) -> Ticks:
+    """Round values from low to high, at most `most` steps apart, with their labels.
+
+    >>> ticks(-0.1, 0.5, 4)
+    [(0.0, '0'), (0.2, '0.2'), (0.4, '0.4')]
+    """
+    least = max((high - low) / most, whole)
+    power = floor(log10(least))
+    digit = next(d for d in (1, 2, 5, 10) if d * 10.0**power >= least * (1 - 1e-9))
+    digit, power = (1, power + 1) if digit == 10 else (digit, power)
+    step, size = digit * 10.0**power, max(abs(low), abs(high))
+    style = f",.{max(0, -power)}f"
+    if size >= 1e10 or size < 1e-4:
+        style = f".{floor(log10(size)) - power + 1}g"
+    steps = range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)
+    values = (float(f"{k * digit}e{power}") for k in steps)
+    return [(value, format(value, style) if value else "0") for value in values]
+
+
+def round_up(value: float, most: int = 6, *, whole: bool = False) -> float:
+    """The first tick at or above a positive value, or 1 if there is nothing to show."""
+    if not value > 1e-300:
+        return 1
+    marks = [mark for mark, _ in ticks(0, max(value, whole), most, whole=whole)]
+    return marks[-1] if marks[-1] >= value else marks[-1] + marks[1]
+
+
+def spaced_ticks(scale: Scale, most: int = 6) -> Ticks:
+    """As many ticks as fit side by side."""
+    for count in range(most, 1, -1):
+        marks = ticks(scale.low, scale.high, count)
+        widest = max((text_width(label, 11) for _, label in marks), default=0)
+        if len(marks) < 2 or scale(marks[1][0]) - scale(marks[0][0]) > widest + 10:
+            break
+    return marks
+
+
+def frame(
+    page: Page,
+    across: tuple[float, float, str],
+    up: tuple[float, float, str],
+    height: float,
+    *,
+    y_ticks: Ticks | None = None,
+    indent: float = 0,
+) -> tuple[Scale, Scale]:
+    """Draw a grid and two axes, each given as low, high and caption. The scale across, which
+    fills the page's width, starts `indent` pixels into the grid."""
+    y = Scale(up[0], up[1], round(page.y) + height, round(page.y))
+    y_ticks = ticks(y.low, y.high) if y_ticks is None else y_ticks
+    widest = max((page.measure(label, 11) for _, label in y_ticks), default=0)
+    left = round(MARGIN + 22 * bool(up[2]) + max(widest, 16) + 8)
+    x = Scale(across[0], across[1], left + indent, page.width - MARGIN - 8)
+    x_ticks = spaced_ticks(x, 6 if page.width < 500 else 10)
+    rows = [(left, round(y(value)) - 0.5, x.end - left, 1) for value, _ in y_ticks]
+    columns = [(round(x(value)) - 0.5, y.end, 1, height) for value, _ in x_ticks]
+    edge = [(left, y.start - 0.5, x.end - left, 1), *((at, y.start, 1, 4) for at, *_ in columns)]
+    page.shapes += [Boxes(rows + columns, GRID), Boxes(edge, RULE)]
+    page.shapes += [Text(left - 8, y(value), text, 11, 1, MUTED) for value, text in y_ticks]
+    for value, text in x_ticks:
+        centre = max(x(value), text_width(text, 11) / 2 + 2)
+        page.shapes.append(Text(centre, y.start + 14, text, 11, 0.5, MUTED))
+    page.shapes.append(Text((x.start + x.end) / 2, y.start + 33, across[2], align=0.5))
+    if up[2]:
+        page.shapes.append(Text(MARGIN + 6, y.end + height / 2, up[2], align=0.5, upright=True))
+    page.y = y.start + 50
+    return x, y
+
+
+def thin(xs: Sequence[float], ys: Sequence[float], x: Scale, y: Scale) -> list[Point]:
+    """The pixels of a curve whose `xs` ascend, without the points that no one could see.
+
+    Each half-pixel column keeps its first, lowest, highest and last points, so a spike survives.
+    """
+    kept, start = [], 0
+    while start < len(xs):
+        stop = max(bisect_right(xs, x.value(x(xs[start]) + 0.5), start), start + 1)
+        column = list(ys[start:stop])
+        extremes = {0, column.index(min(column)), column.index(max(column)), len(column) - 1}
+        kept += [(x(xs[start + i]), y(column[i])) for i in sorted(extremes)]
+        start = stop
+    return kept
+
+
+def steps(points: Sequence[Point]) -> list[Point]:
+    """A staircase on which each point's height holds back to the point before it."""
+    corners = (((x0, y1), (x1, y1)) for (x0, _), (x1, y1) in zip(points, points[1:]))
+    return [*points[:1], *(point for pair in corners for point in pair)]
+
+
+def simplify(points: Sequence[Point], tolerance: float = 0.2) -> list[Point]:
+    """Drop points within `tolerance` of the line through the rest (Ramer, Douglas, Peucker)."""
+    if len(points) < 3:
+        return list(points)
+    kept, pending = [points[0]], [(0, len(points) - 1)]
+    while pending:
+        first, last = pending.pop()
+        (x0, y0), (x1, y1) = points[first], points[last]
+        dx, dy = x1 - x0, y1 - y0
+        squared, worst, split = dx * dx + dy * dy or 1, tolerance, 0
+        for i in range(first + 1, last):
+            u, v = points[i][0] - x0, points[i][1] - y0
+            t = min(1, max(0, (u * dx + v * dy) / squared))
+            if (distance := hypot(u - t * dx, v - t * dy)) > worst:
+                worst, split = distance, i
+        if split:
+            pending += [(split, last), (first, split)]
+        else:
+            kept.append(points[last])
+    return kept

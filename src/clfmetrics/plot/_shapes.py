@@ -1,0 +1,81 @@
+"""What a chart is made of. Lengths are CSS pixels from the top left; colours are "#rrggbb"."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Union
+
+Point = tuple[float, float]
+
+INK, MUTED, RULE, GRID, PAPER = "#1c2128", "#59616b", "#9aa1a9", "#e8eaed", "#ffffff"
+BLUE, ORANGE, GREEN = "#0b5fa5", "#e08a00", "#009e73"
+
+
+class Boxes(NamedTuple):
+    """Filled rectangles, each as left, top, width and height."""
+
+    boxes: Sequence[tuple[float, float, float, float]]
+    color: str
+
+
+class Area(NamedTuple):
+    """A see-through polygon."""
+
+    points: Sequence[Point]
+    color: str
+    opacity: float = 0.15
+
+
+class Line(NamedTuple):
+    """A line through points, with round ends. `dash` alternates drawn and skipped lengths."""
+
+    points: Sequence[Point]
+    color: str
+    width: float = 1
+    dash: Sequence[float] = ()
+
+
+class Dots(NamedTuple):
+    """Discs of one size."""
+
+    points: Sequence[Point]
+    color: str
+    radius: float
+
+
+class Text(NamedTuple):
+    """One line of text, centred in height on `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 12
+    align: float = 0  # The share of the text that comes before (x, y): 0, 0.5 or 1.
+    color: str = INK
+    bold: bool = False
+    upright: bool = False  # Reads from the bottom up.
+    plain: str | None = None  # What a PNG shows instead, where its font falls short.
+
+
+class Group(NamedTuple):
+    """Shapes placed relative to (x, y), which a script can find by `kind` and `data`."""
+
+    x: float
+    y: float
+    shapes: Sequence[Shape]
+    kind: str
+    data: Mapping[str, str]
+
+
+Shape = Union[Boxes, Area, Line, Dots, Text, Group]
+BASELINE = 0.35  # How far below a Text's `y` its letters stand, in ems.
+
+
+def channels(color: str) -> bytes:
+    return bytes.fromhex(color[1:])
+
+
+def mix(first: str, second: str, share: float) -> str:
+    """The colour that lies a share of the way from the first to the second."""
+    pairs = zip(channels(first), channels(second))
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
