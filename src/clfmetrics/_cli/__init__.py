@@ -1,0 +1,123 @@
+"""The command line.
+
+A command is a module here, imported only when it runs. It offers `add_arguments(parser)` and
+`run(args) -> int`; its docstring and `EXAMPLES` make its help. It reads files through
+`options.py` (flags), `table.py` (rows and columns) and `predictions.py` (both, with guessing).
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from .._core.errors import InfeasibleError, MetricsError, MetricsWarning
+from .terminal import prepare_streams, say
+
+DONE, NOT_MET, BAD_INPUT, INCOMPLETE, OUR_FAULT = 0, 1, 2, 3, 70
+INTERRUPTED, CLOSED_PIPE = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+
+_COMMANDS = {
+    "report": "say how good a model is, and fail a build if it falls short",
+    "threshold": "choose the threshold to ship, and save it as a rule",
+    "apply": "flag the rows of a file by a saved rule",
+    "check": "check that a saved rule still holds on new rows",
+    "verify": "test a deployed model through its HTTP endpoint",
+}
+_EXAMPLES = """\
+examples:
+  clfmetrics report predictions.csv
+  clfmetrics report spam.csv --positive spam --require "recall >= 0.9"
+  clfmetrics threshold spam.csv --positive spam --cost fp=1,fn=20
+  clfmetrics report --help
+
+exit status:
+  0 done, 1 a requirement is not met, 2 bad input or usage,
+  3 a verification is incomplete, 70 a fault in clfmetrics"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    prepare_streams()
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return CLOSED_PIPE
+    except InfeasibleError as error:
+        say(str(error), kind="infeasible")
+        return NOT_MET
+    except MetricsError as error:
+        say(str(error), kind="error")
+        return BAD_INPUT
+    except OSError as error:
+        _abandon_output()
+        place = "" if error.filename is None else f"{error.filename}: "
+        say(f"{place}{error.strerror or error}", kind="error")
+        return BAD_INPUT
+    except MemoryError:
+        say("There is not enough memory for this input.", kind="error")
+        return BAD_INPUT
+    except Exception:
+        from traceback import format_exc
+
+        say(f"{format_exc()}This is a fault in clfmetrics, not in your model.", kind="error")
+        return OUR_FAULT
+    return status
+
+
+def _run(argv: list[str]) -> int:
+    parser = _parser(argv[0] if argv else None)
+    if not argv:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    try:
+        args = parser.parse_args(argv)
+    except SystemExit as stop:  # Help, the version or a usage error, already printed.
+        return BAD_INPUT if stop.code else DONE
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", MetricsWarning)
+        warnings.showwarning = lambda message, *_, **__: say(str(message), kind="warning")
+        return int(args.run(args))
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    verbatim = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        prog="clfmetrics",
+        description="How good a classifier really is, and which threshold to ship.",
+        epilog=_EXAMPLES,
+        formatter_class=verbatim,
+    )
+    parser.add_argument("--version", action="version", version=f"clfmetrics {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        # No abbreviations: a flag added later would break the scripts that used one.
+        command = commands.add_parser(
+            name, help=summary, formatter_class=verbatim, allow_abbrev=False
+        )
+        if name == chosen:
+            module = import_module(f".{name}", __name__)
+            command.description = module.__doc__
+            command.epilog = getattr(module, "EXAMPLES", None)
+            command.set_defaults(run=module.run)
+            # Before Python 3.14, argparse takes -1e-3 and -inf for flags.
+            command._negative_number_matcher = re.compile(r"-(\.?\d|inf$)")
+            module.add_arguments(command)
+    return parser
+
+
+def _abandon_output() -> None:
+    """Drop output that cannot be written, or Python would try again, noisily, as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

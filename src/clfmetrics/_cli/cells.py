@@ -1,0 +1,143 @@
+"""The text of a cell as a number or a label."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+from unicodedata import normalize
+
+from .._core.errors import InputError
+from .._core.text import listed, quoted, suggestion
+
+_EXACT = 2**53  # Floats skip whole numbers from here on.
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
+}
+_NUMERIC = re.compile(r"[-+−]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?\s?%?|-inf", re.IGNORECASE)
+_WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]{0,39})([.,]0{1,2}|\.0+)?")
+_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+](0[0-9]|1[0-4])")
+_BOOLEANS = {"true": True, "false": False}
+MISSING_MARKS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", "\\N"}
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number in any spelling that we read."""
+    return len(cell) < 400 and bool(_NUMERIC.fullmatch(cell.strip()))
+
+
+def is_fraction(cell: str) -> bool:
+    """Whether it looks like a score rather than a label."""
+    return is_number(cell) and isinstance(label(cell), str) and not cell.strip().isdigit()
+
+
+class NumberReader:
+    """Reads one column's numbers, all with the same decimal mark.
+
+    >>> [NumberReader(["0,5"]).one(cell) for cell in ("1,25", "12,5 %", "9007199254740993")]
+    [1.25, 0.125, 9007199254740993]
+    """
+
+    def __init__(self, sample: Iterable[str], mark: str | None = None, likely: str = ".") -> None:
+        self._likely = likely
+        self._mark = mark or next(filter(None, map(_proven_mark, sample)), None)
+
+    def many(self, cells: Sequence[str]) -> list[float] | None:
+        """Ordinary numbers, at C speed. None if any of them needs `one`."""
+        joined = "".join(cells)
+        if "_" in joined or ("." in joined and self._mark != "."):
+            return None
+        if self._mark == ",":
+            cells = [cell.replace(",", ".") for cell in cells]
+        try:
+            values = list(map(float, cells))
+        except ValueError:
+            return None
+        return values if sum(map(abs, values)) < _EXACT else None  # Also false for NaN.
+
+    def one(self, cell: str) -> float:
+        """A number, or a ValueError whose text completes 'this cell ...'."""
+        text = (cell if cell.isascii() else normalize("NFKC", cell).replace("−", "-")).strip()
+        if not text:
+            raise ValueError("is empty")
+        exponent = "e-2" if text.endswith("%") else ""  # Dividing by 100 would round twice.
+        text = text.removesuffix("%").rstrip()
+        self._mark = self._mark or _proven_mark(text)
+        if not self._mark and self._likely == "." and "," in text and is_number(text):
+            raise ValueError("may hold a decimal comma or thousands: say which with --decimal")
+        mark = self._mark or ("," if "," in text else ".")
+        other = "." if mark == "," else ","
+        if _GROUPED[mark].fullmatch(text):
+            text = re.sub(f"[{other} ']", "", text)
+        if other in text and is_number(text):
+            raise ValueError(f"is not a number in a column whose decimal mark is {mark!r}")
+        try:
+            value = float(text.replace(mark, ".") + exponent)
+        except ValueError:
+            value = math.nan
+        if value != value or "_" in text:
+            raise ValueError("is not a number")
+        if value == math.inf:
+            raise ValueError("is infinite: use a large finite number")
+        if _EXACT <= abs(value) < math.inf and not exponent and text.lstrip("+-").isdecimal():
+            return int(text[-400:]) if len(text) <= 400 else value
+        return value
+
+
+def _proven_mark(cell: str) -> str | None:
+    """The decimal mark of '0,5' or '1,234.5'. '1,234' proves nothing."""
+    text = cell.strip().rstrip("% ")
+    if not is_number(text):
+        return None
+    fits = [
+        mark
+        for mark, other in (".,", ",.")
+        if _GROUPED[mark].fullmatch(text) or (other not in text and text.count(mark) <= 1)
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def label(cell: str) -> Any:
+    """One label on its own: a Boolean, a whole number, or else text.
+
+    >>> [label(cell) for cell in ("TRUE", "1.0", "1.000e+00", "007", "1.10", " spam ")]
+    [True, 1, 1, '007', '1.10', 'spam']
+    """
+    text = normalize("NFC", cell).strip().strip("\0\ufeff")
+    if _WHOLE.fullmatch(text):
+        return int(text.replace(",", ".").partition(".")[0])
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    return _BOOLEANS.get(text.lower(), text)
+
+
+def read_labels(cells: Iterable[str]) -> dict[str, Any]:
+    """Cell -> label, for cells that are compared with each other. The labels have one type.
+
+    >>> read_labels(["1.0", "false"]), read_labels(["1.0", "other"])
+    ({'1.0': 1, 'false': 0}, {'1.0': '1', 'other': 'other'})
+    """
+    labels = {cell: label(cell) for cell in cells}
+    kinds = set(map(type, labels.values()))
+    if str in kinds:
+        return {c: c.strip() if isinstance(v, bool) else str(v) for c, v in labels.items()}
+    return {c: int(v) for c, v in labels.items()} if len(kinds) > 1 else labels
+
+
+def find_label(text: str, labels: Collection[Any], flag: str) -> Any:
+    """The label that the user means by `text`, which they gave to `flag`."""
+    wanted = label(text)
+    for matches in (
+        lambda known: known == text,
+        lambda known: label(str(known)) == wanted,
+        lambda known: str(known).casefold() == str(wanted).casefold(),
+    ):
+        found = [known for known in labels if matches(known)]
+        if len(found) == 1:
+            return found[0]
+    raise InputError(
+        f"{flag}: {quoted(text)} is not among the labels, which are {listed(labels)}."
+        + suggestion(text, map(str, labels))
+    )

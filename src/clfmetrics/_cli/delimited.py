@@ -1,0 +1,191 @@
+"""CSV and its relatives: find the separator and the header, then read rows in batches."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
+from typing import Any
+
+from .._core.errors import InputError
+from .cells import is_number
+from .names import plain, role
+from .source import MAX_LINE
+
+Batch = tuple[Sequence[int], list[list[str]]]  # Line numbers, and the rows that start on them.
+_SAMPLE_LINES, _HEADER_WITHIN, _BATCH = 200, 50, 500
+
+
+def read_delimited(
+    lines: Iterator[str],
+    name: str,
+    *,
+    delimiter: str | None,
+    header_line: int | None,
+    wanted: Collection[str],
+    notes: list[str],
+) -> tuple[list[str] | None, str, Iterator[Batch]]:
+    """The header if there is one, the separator, and the rows below."""
+    csv.field_size_limit(MAX_LINE)
+    head = list(islice(lines, _SAMPLE_LINES))
+    top, comment = 0, ""
+    for line in head[:_HEADER_WITHIN] if header_line is None else ():
+        bare = line.strip().strip('"')
+        if bare[:4].lower() == "sep=" and len(bare) <= 5:
+            delimiter = delimiter or bare[4:] or "\t"
+        elif line.startswith("# "):
+            comment = line[2:]  # NumPy writes its header as a comment.
+        elif bare:
+            break
+        top += 1
+    top = max(top, (header_line or 1) - 1)
+    head += islice(lines, top)
+    sample = head[top:]
+    delimiter = delimiter or max("\t;,| ", key=lambda d: _fit(sample, d))
+    if delimiter != "," and not _fit(sample, delimiter) and delimiter == "\t":
+        delimiter = ","  # One column.
+    dialect = _dialect(sample, delimiter)
+    rows, ends = _parse(sample, dialect)
+    at = (0 if header_line else None) if header_line is not None else _find_header(rows, wanted)
+    header = None
+    if at is not None and rows:
+        header = rows[at]
+        if any(map(_width, rows[:at])):
+            notes.append(f"The header is on line {top + ends[at]}; the lines above were skipped.")
+        if _has_row_names(header, rows[at + 1 :], delimiter != "," or '"' in sample[ends[at] - 1]):
+            header = ["", *header]
+        top += ends[at]
+    elif comment and rows:
+        names = next(iter(_parse([comment], dialect)[0]), [])
+        header = names if _width(names) == _usual_width(rows) else None
+    return header, delimiter, _batches(chain(head[top:], lines), dialect, top, name)
+
+
+def _reader(lines: Iterable[str], dialect: dict[str, Any]) -> Any:
+    if dialect["delimiter"] == " ":  # R's write.table puts a backslash before a quote.
+        lines = (s.replace('\\"', '""') if '"' in s else " ".join(s.split()) for s in lines)
+    return csv.reader(lines, **dialect)
+
+
+def _parse(sample: list[str], dialect: dict[str, Any]) -> tuple[list[list[str]], list[int]]:
+    """As many rows as can be read, and the line on which each ends."""
+    reader = _reader(sample, {**dialect, "strict": False})
+    rows, ends = [], []
+    try:
+        for row in reader:
+            rows.append(row)
+            ends.append(reader.line_num)
+    except csv.Error:
+        pass  # Reading in earnest will report it.
+    return rows, ends
+
+
+def _width(row: list[str]) -> int:
+    """The number of cells, up to the last that holds something."""
+    return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(filter(None, map(_width, rows)))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _fit(sample: list[str], delimiter: str) -> float:
+    """How much the lines look like a table when split at this character; 0 if not at all."""
+    rows = _parse(sample, {"delimiter": delimiter, "skipinitialspace": True})[0]
+    rows = [row for row in rows if _width(row)]
+    if not rows:
+        return 0
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    split = sum(len(row) > 1 for row in rows)
+    if split * 2 < len(rows):
+        return 0
+    first = next(row for row in rows if len(row) == width)
+    # A decimal comma splits the rows evenly too, but leaves no header above them.
+    has_header = len(rows[0]) > 1 or not any(map(is_number, first))
+    evenness = (count + split) / len(rows) / 2
+    if delimiter == " ":  # Any text has spaces, so they must fit well and nothing else may.
+        return 0.55 * evenness if evenness > 0.75 and len(rows[0]) > 1 else 0
+    return evenness if has_header else evenness / 2
+
+
+def _dialect(sample: list[str], delimiter: str) -> dict[str, Any]:
+    first = next((line for line in sample if delimiter in line), "")
+    padded = delimiter == " " or f"{delimiter} " in first
+    dialect: dict[str, Any] = {
+        "delimiter": delimiter,
+        # Spaces are part of a cell, unless they stand between a separator and a quote.
+        "skipinitialspace": delimiter == " " or (padded and any(' "' in s for s in sample)),
+        "strict": delimiter == " " or not any(f'" {delimiter}' in s for s in sample[:2]),
+    }
+    if delimiter == "\t" and len({line.count("\t") for line in sample if line.strip()}) == 1:
+        cells = (cell for line in sample for cell in line.rstrip("\r\n").split("\t"))
+        if any(cell.startswith('"') and not cell.rstrip().endswith('"') for cell in cells):
+            dialect["quoting"] = csv.QUOTE_NONE  # Plain TSV: a quote is just a character.
+    return dialect
+
+
+def _find_header(rows: list[list[str]], wanted: Collection[str]) -> int | None:
+    """The row of column names, below any titles. None if the rows begin at once."""
+    names = {plain(name) for name in wanted if not is_number(name)}
+    width = _usual_width(rows)
+
+    def familiar(row: list[str]) -> int:
+        cells = {cell for cell in row[:200] if len(cell) < 100 and plain(cell) != "true"}
+        return sum(plain(cell) in names or bool(role(cell)) for cell in cells)
+
+    known = [familiar(row) for row in rows[:_HEADER_WITHIN]]
+    least = min(width, max(2, width // 2))
+    at = next((i for i, row in enumerate(rows) if _width(row) >= max(least, 1)), None)
+    if at is None:
+        return None
+    best = max(range(len(known)), key=known.__getitem__)
+    if known[best] >= 2 and not any(map(is_number, rows[best])):
+        return best if best < at or known[at] < 2 else at
+    first, below = rows[at], [row for row in rows[at + 1 :] if _width(row)]
+    if not below or first == ["", *map(str, range(len(first) - 1))]:  # pandas' default names
+        return at
+    for i, cell in enumerate(first):
+        column = [row[i].strip() for row in below if i < len(row)]
+        if cell.strip() and not is_number(cell) and cell.strip() not in column:
+            numeric = sum(map(is_number, column)) * 2 > len(column)
+            if numeric or familiar([cell]) or not any(map(is_number, first)):
+                return at
+    return None
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], plausible: bool) -> bool:
+    """R's write.table gives each row a name, but leaves that column out of the header."""
+    rows = [row for row in rows if _width(row)]
+    extra = _usual_width(rows) == len(header) + 1
+    return plausible and extra and len({row[0] for row in rows}) == len(rows)
+
+
+def _batches(
+    lines: Iterator[str], dialect: dict[str, Any], skipped: int, name: str
+) -> Iterator[Batch]:
+    reader = _reader(lines, dialect)
+    while True:
+        start = skipped + reader.line_num + 1
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, _BATCH))
+        except csv.Error as error:
+            problem = "has a quote that is never closed, or one inside a cell that is not doubled"
+            if "NUL" in str(error):
+                problem = "holds a NUL character. Remove it"
+            elif "limit" in str(error):
+                problem = f"opens a quoted cell of over {MAX_LINE:,} characters, the limit"
+            raise InputError(f"{name}, line {_starts(rows, start)[-1]} {problem}.") from None
+        if not rows:
+            return
+        one_line_each = skipped + reader.line_num + 1 - start == len(rows)
+        yield (range(start, start + len(rows)) if one_line_each else _starts(rows, start)), rows
+
+
+def _starts(rows: list[list[str]], start: int) -> list[int]:
+    """The line on which each row starts, and the next row would, when cells hold line breaks."""
+    texts = map(",".join, rows)
+    heights = (1 + t.count("\n") + t.count("\r") - t.count("\r\n") for t in texts)
+    return list(accumulate(heights, initial=start))

@@ -1,0 +1,118 @@
+"""The flags that several commands share."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+
+from .._core.errors import InputError
+from .._core.text import quoted
+from .cells import NumberReader
+from .table import Table
+
+_COLUMN_FLAGS = ("truth", "score", "pred", "confidence", "weights", "input", "ids", "groups")
+
+
+def add_file_arguments(parser: ArgumentParser, *, labels: bool = True) -> None:
+    """FILE and how to read it. Without `labels`, leave out --missing and --drop-bad-rows."""
+    parser.add_argument(
+        "file", metavar="FILE", help="CSV, TSV, JSON or JSON Lines, gzipped or not; - for stdin"
+    )
+    add = parser.add_argument_group("reading the file (detected unless given)").add_argument
+    add("--delimiter", metavar="CHAR", type=_delimiter, help="one character, 'tab' or 'space'")
+    add("--decimal", metavar="MARK", choices=[".", ","], help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="such as cp1251 or shift_jis")
+    add("--header", metavar="LINE", type=_line, help="the line of column names; 0 if none")
+    if labels:
+        add("--missing", metavar="TEXT", action="append", help="a label that means 'no label'")
+        add("--drop-bad-rows", action="store_true", help="skip and count rows with a bad cell")
+
+
+def add_column_arguments(parser: ArgumentParser) -> None:
+    """The columns that `read_predictions` reads."""
+    add = parser.add_argument_group("columns (by name or number; guessed if obvious)").add_argument
+    add("--truth", metavar="COL", help="the true labels")
+    for flag, what in (("--score", "scores, higher for positive"), ("--pred", "predicted labels")):
+        add(flag, metavar="COL", action="extend", nargs="+", help=f"{what}; one column per model")
+    add("--confidence", metavar="COL", help="the confidence in the label that --pred gives")
+    add("--positive", metavar="LABEL", help="the positive class, unless it is 1 or true")
+    add("--weights", metavar="COL", help="how much each row counts")
+
+
+def open_table(args: Namespace) -> Table:
+    """Open the file as the flags of `add_file_arguments` say."""
+    wanted: list[str] = []
+    for flag in _COLUMN_FLAGS:
+        value = getattr(args, flag, None) or []
+        wanted += [value] if isinstance(value, str) else value
+    return Table(
+        args.file,
+        delimiter=args.delimiter,
+        encoding=args.encoding,
+        header_line=args.header,
+        decimal=args.decimal,
+        missing=getattr(args, "missing", None),
+        drop_bad_rows=getattr(args, "drop_bad_rows", None),
+        wanted=wanted,
+    )
+
+
+def number(text: str) -> float:
+    """An argparse type: 0.5, 50%, 1e-3, inf, or a whole number of any size, but never NaN."""
+    try:
+        return math.inf if text == "inf" else NumberReader(()).one(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{quoted(text)} is not a number") from None
+
+
+def parse_pairs(texts: Iterable[str], flag: str, example: str) -> dict[str, float]:
+    """Read 'a=1,b=2' as names and finite numbers. A name may hold commas.
+
+    >>> parse_pairs(["a, b=1,c=20%"], "--mix", "spam=0.1")
+    {'a, b': 1, 'c': 0.2}
+    """
+    pairs: dict[str, float] = {}
+    for text in texts:
+        pending = ""
+        for part in text.split(","):
+            name, equals, value = (pending + part).rpartition("=")
+            pending = "" if equals else f"{value},"
+            if equals:
+                try:
+                    amount = number(value)
+                except ArgumentTypeError:
+                    amount = math.nan
+                if not math.isfinite(amount) or name.strip() in pairs:
+                    pending = text
+                    break
+                pairs[name.strip()] = int(amount) if amount == int(amount) else amount
+        if pending:
+            raise InputError(
+                f"{flag}: cannot read {quoted(text)}. "
+                f"Give each name once, with a number, as in {example}."
+            )
+    return pairs
+
+
+def parse_cost(text: str) -> dict[str, float]:
+    """Read --cost fp=1,fn=20 as the keywords of `Cost`."""
+    costs = parse_pairs([text.lower()], "--cost", "fp=1,fn=20")
+    if not {"fp", "fn"} <= costs.keys() <= {"fp", "fn", "tp", "tn"}:
+        raise InputError(
+            f"--cost: {quoted(text)} must give fp and fn, and may give tp and tn, as in fp=1,fn=20."
+        )
+    return costs
+
+
+def _delimiter(text: str) -> str:
+    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+    if len(character) != 1 or character in '"\r\n\0':
+        raise ArgumentTypeError("give one character, 'tab' or 'space'")
+    return character
+
+
+def _line(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 7):
+        raise ArgumentTypeError("give a line number, or 0 for no header")
+    return int(text)

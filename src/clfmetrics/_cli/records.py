@@ -1,0 +1,203 @@
+"""JSON and JSON Lines as rows of text. Numbers keep the digits that they were written with."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from .._core.errors import InputError
+from .._core.text import quoted
+from .delimited import Batch
+
+MAX_DEPTH = 50
+MAX_VALUE = 256_000_000  # Characters in one record, or in a document that is one object.
+_SAMPLE, _BATCH = 1000, 500
+_SPACE = re.compile(r"\s*")
+STARTS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+
+
+class _Number(str):
+    __slots__ = ()
+
+
+class _Scanner:
+    """Reads JSON values one at a time, holding little more text than the current one."""
+
+    def __init__(self, pieces: Iterator[str], name: str) -> None:
+        self._pieces, self._name = pieces, name
+        self._text, self._at, self.line = "", 0, 1
+        self._decode = json.JSONDecoder(
+            parse_float=_Number, parse_int=_Number, parse_constant=_Number
+        ).raw_decode
+
+    def peek(self) -> str:
+        """The next character that is not a space; nothing at the end."""
+        while True:
+            self._advance(_SPACE.match(self._text, self._at).end())  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def take(self, character: str) -> bool:
+        found = self.peek() == character
+        self._at += found
+        return found
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = self._decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                cut = error.pos > len(self._text) - 20 or error.msg.startswith("Unterminated")
+                if not (cut and self._read_more()):
+                    self._advance(error.pos)
+                    raise self.invalid() from None
+            except RecursionError:
+                raise _too_deep(self._name) from None
+            else:
+                self._advance(end)
+                return value
+
+    def invalid(self) -> InputError:
+        rest = self._text[self._at : self._at + 20]
+        where = f"at {quoted(rest)}" if rest else "where the file ends too soon"
+        return InputError(f"{self._name}, line {self.line} is not valid JSON, {where}.")
+
+    def _advance(self, to: int) -> None:
+        self.line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _read_more(self) -> bool:
+        """Double the text in hand, so that a long value is not parsed many times."""
+        parts = [self._text[self._at :]]
+        held = size = len(parts[0])
+        if held > MAX_VALUE:
+            raise InputError(
+                f"{self._name}, line {self.line} starts a JSON value of over {MAX_VALUE:,} "
+                "characters, the limit. Save one record per line instead."
+            )
+        for piece in self._pieces:
+            parts.append(piece)
+            size += len(piece)
+            if size > min(2 * held, MAX_VALUE):
+                break
+        if size > held:
+            self._text, self._at = "".join(parts), 0
+        return size > held
+
+
+def read_records(
+    pieces: Iterator[str], name: str, notes: list[str]
+) -> tuple[list[str], str, Iterator[Batch]]:
+    """The keys, what a position is called ('line' or 'record'), and the rows."""
+    scanner = _Scanner(pieces, name)
+    records: Iterator[tuple[int, Any]]
+    if scanner.take("["):
+        unit, records = "record", enumerate(_array(scanner), 1)
+    else:
+        line, first = scanner.line, scanner.value()
+        if scanner.peek():
+            unit, records = "line", chain([(line, first)], _lines(scanner))
+        else:
+            unit, records = "record", enumerate(_document(first, name), 1)
+
+    def flattened() -> Iterator[tuple[int, dict[str, str]]]:
+        for position, record in records:
+            if isinstance(record, list):
+                record = {str(i): value for i, value in enumerate(record, 1)}
+            if not isinstance(record, dict):
+                raise InputError(f"{name}, {unit} {position} is not a JSON object or array.")
+            yield position, _flatten(record, "", 1, name)
+
+    flat = flattened()
+    sample = list(islice(flat, _SAMPLE))
+    keys = dict.fromkeys(key for _, record in sample for key in record)
+    if len(keys) > 1000 and len(keys) > 20 * max(len(record) for _, record in sample):
+        raise InputError(f"The records of {name} share too few keys to make a table.")
+
+    def batches() -> Iterator[Batch]:
+        rest, told = chain(sample, flat), False
+        while batch := list(islice(rest, _BATCH)):
+            late = [key for _, record in batch for key in record if key not in keys]
+            if late and not told:
+                told = True
+                notes.append(
+                    f"Keys absent from the first {_SAMPLE:,} records, such as "
+                    f"{quoted(late[0])}, were not read."
+                )
+            yield [n for n, _ in batch], [[r.get(key, "") for key in keys] for _, r in batch]
+
+    return list(keys), unit, batches()
+
+
+def _array(scanner: _Scanner) -> Iterator[Any]:
+    while not scanner.take("]"):
+        yield scanner.value()
+        if not scanner.take(",") and scanner.peek() != "]":
+            raise scanner.invalid()
+    if scanner.peek():
+        raise scanner.invalid()
+
+
+def _lines(scanner: _Scanner) -> Iterator[tuple[int, Any]]:
+    while scanner.peek():
+        yield scanner.line, scanner.value()
+
+
+def _document(document: dict[str, Any], name: str) -> Iterator[Any]:
+    """The records in one object: any of pandas' orients, lists by name, or a wrapped array."""
+    values = list(document.values())
+    columns, data = document.get("columns"), document.get("data")
+    if isinstance(columns, list) and isinstance(data, list):
+        if not all(isinstance(row, list) and len(row) == len(columns) for row in data):
+            raise InputError(f"In {name}, each row of 'data' must have one value per column.")
+        return (dict(zip(map(str, columns), row)) for row in data)
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    wrapped = [value for value in lists.values() if isinstance(value[0], dict)]
+    if len(wrapped) == 1 and not (len(lists) > 1 and len(set(map(len, lists.values()))) == 1):
+        return iter(wrapped[0])
+    if lists and (len(lists) > 1 or len(values) == 1):
+        if len(set(map(len, lists.values()))) > 1:
+            sizes = ", ".join(f"{quoted(k)} has {len(v):,}" for k, v in islice(lists.items(), 8))
+            raise InputError(f"The lists in {name} differ in length: {sizes}.")
+        return (dict(zip(lists, row)) for row in zip(*lists.values()))
+    if values and all(isinstance(value, dict) for value in values):
+        index = dict.fromkeys(key for value in values for key in value)
+        numbered = all(map(str.isdigit, document)), all(map(str.isdigit, index))
+        if numbered == (True, False) or (not any(numbered) and len(values) > len(index)):
+            return iter(values)  # orient="index"
+        return ({key: column.get(i) for key, column in document.items()} for i in index)
+    return iter([document])
+
+
+def _flatten(record: dict[str, Any], prefix: str, depth: int, name: str) -> dict[str, str]:
+    """One cell per key. {"a": {"b": 1}} has the column a.b, and a list stays JSON."""
+    if depth > MAX_DEPTH:
+        raise _too_deep(name)
+    cells = {}
+    for key, value in record.items():
+        if isinstance(value, str):
+            cells[prefix + key] = str(value)
+        elif isinstance(value, dict):
+            cells.update(_flatten(value, f"{prefix}{key}.", depth + 1, name))
+        else:
+            cells[prefix + key] = "" if value is None else _as_json(value, depth + 1, name)
+    return cells
+
+
+def _as_json(value: Any, depth: int, name: str) -> str:
+    if not isinstance(value, (list, dict)):
+        return str(value) if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
+    if depth > MAX_DEPTH:
+        raise _too_deep(name)
+    if isinstance(value, list):
+        return "[" + ", ".join(_as_json(item, depth + 1, name) for item in value) + "]"
+    pairs = (f"{json.dumps(k)}: {_as_json(v, depth + 1, name)}" for k, v in value.items())
+    return "{" + ", ".join(pairs) + "}"
+
+
+def _too_deep(name: str) -> InputError:
+    return InputError(f"{name} nests JSON deeper than the limit of {MAX_DEPTH} levels.")

@@ -1,0 +1,273 @@
+"""Any file of rows, read once: row by row with `rows`, or as typed columns with `load`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, islice
+from operator import itemgetter
+from typing import Any
+
+from .._core.errors import InputError
+from .._core.text import listed, quoted, suggestion
+from .cells import MISSING_MARKS, NumberReader, label, read_labels
+from .delimited import Batch, read_delimited
+from .names import plain
+from .source import read_text, split_lines
+
+_DROP = "Correct it, or pass --drop-bad-rows."
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Columns of equal length, keyed by their index in the header."""
+
+    labels: dict[int, list[Any]]
+    numbers: dict[int, list[float]]
+    text: dict[int, list[str]]
+
+
+class Table:
+    """An open file. Use it in a `with` block.
+
+    `name` is what messages call it. `header` has the column names, which are "1", "2", ...
+    unless `has_header`. `sample` has the first rows. `notes` has sentences on what was assumed,
+    complete once the rows are read. `dropped` counts bad rows, which raise unless `drop_bad_rows`
+    is set. `wanted` names columns that the header should have, which helps to find it.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        *,
+        delimiter: str | None = None,
+        encoding: str | None = None,
+        header_line: int | None = None,
+        decimal: str | None = None,
+        missing: Collection[str] | None = None,
+        drop_bad_rows: bool | None = None,  # None: the command has no such flag to suggest.
+        wanted: Collection[str] = (),
+    ) -> None:
+        self.name = "standard input" if path == "-" else path
+        self.notes: list[str] = []
+        self.dropped = 0
+        self.first_dropped = ""
+        self._decimal, self._missing, self._drop = decimal, missing, drop_bad_rows
+        self._readers: dict[int, NumberReader] = {}
+        self._told: set[str] = set()
+        self._source = read_text(path, self.name, encoding, self.notes)
+        try:
+            self._open(delimiter, header_line, wanted)
+        except BaseException:
+            self._source.close()
+            raise
+
+    def __enter__(self) -> Table:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._source.close()
+
+    def _open(self, delimiter: str | None, line: int | None, wanted: Collection[str]) -> None:
+        start = next(self._source, "")
+        pieces = chain([start], self._source)
+        header: list[str] | None = None
+        self._unit, self._delimiter = "line", ""
+        batches = None
+        if not delimiter and start.lstrip().startswith(("{", "[")):
+            from .records import STARTS_JSON, read_records
+
+            if STARTS_JSON.match(start):
+                header, self._unit, batches = read_records(pieces, self.name, self.notes)
+        if batches is None:
+            header, self._delimiter, batches = read_delimited(
+                chain.from_iterable(split_lines(pieces, self.name)),
+                self.name,
+                delimiter=delimiter,
+                header_line=line,
+                wanted=wanted,
+                notes=self.notes,
+            )
+        self.has_header, self._header_row = header is not None, header
+        if header is None:
+            first = next((b for b in batches if any(map(any, b[1]))), None)
+            if first is None:
+                raise InputError(f"{self.name} is empty.")
+            batches = chain([first], batches)
+            header = [str(i + 1) for i in range(len(next(filter(any, first[1]))))]
+            self.notes.append("There is no header, so the columns are called 1, 2 and so on.")
+        self.header = [name.strip() for name in header]
+        tidy = filter(itemgetter(1), map(self._tidy, batches))
+        head = list(islice(tidy, 1))
+        self.sample: list[list[str]] = head[0][1] if head else []
+        self._batches = chain(head, tidy)
+
+    def find(self, name: str, flag: str) -> int:
+        """The index of the column given to `flag`: by name, in any case, or by number from 1."""
+        for form in (str.strip, str.casefold, plain):
+            found = [i for i, known in enumerate(self.header) if form(known) == form(name)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise InputError(
+                    f"{flag}: {self.name} has {len(found)} columns called {quoted(name)}. "
+                    f"Give the number of one: {listed([i + 1 for i in found])}."
+                )
+        if name.isdecimal() and len(name) < 9 and 0 < int(name) <= len(self.header):
+            return int(name) - 1
+        raise InputError(
+            f"{flag}: {self.name} has no column {quoted(name)}. "
+            f"Its columns are {listed(self.header, 20)}.{suggestion(name, self.header)}"
+        )
+
+    def title(self, column: int) -> str:
+        """A column's name, or its number if that is blank or not unique."""
+        name = self.header[column]
+        return name if name and self.header.count(name) == 1 else str(column + 1)
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line number and its cells, untouched, one per column of the header."""
+        return chain.from_iterable(zip(*batch) for batch in self._batches)
+
+    def number(self, line: int, cells: Sequence[str], column: int) -> float:
+        """One cell of a row from `rows` as a number, or an error that says where it is."""
+        try:
+            return self._reader(column).one(cells[column])
+        except ValueError as problem:
+            raise InputError(f"{self.describe(line, column, cells[column], problem)}.") from None
+
+    def describe(self, line: int, column: int, cell: str, problem: object) -> str:
+        """'x.csv, line 3, column 'score': 'abc' is not a number', to start a message."""
+        what = quoted(cell) if cell.strip() else "the cell"
+        place = f"{self.name}, {self._unit} {line}, column {quoted(self.title(column))}"
+        return f"{place}: {what} {problem}"
+
+    def reject(self, problem: str) -> None:
+        """Refuse a bad row or, if the user asked for that, count it as dropped."""
+        if not self._drop:
+            raise InputError(f"{problem}." if self._drop is None else f"{problem}. {_DROP}")
+        self.dropped += 1
+        self.first_dropped = self.first_dropped or problem
+
+    def load(
+        self,
+        *,
+        labels: Collection[int] = (),
+        numbers: Collection[int] = (),
+        text: Collection[int] = (),
+        weights: int | None = None,
+    ) -> Columns:
+        """Read whole columns. The `labels` are read alike, so that 1 in one is 1.0 in another.
+
+        The `weights` column comes back among the numbers, and may hold nothing negative.
+        """
+        numbers = [*numbers, *([] if weights is None else [weights])]
+        found = Columns({i: [] for i in labels}, {i: [] for i in numbers}, {i: [] for i in text})
+        pools: dict[int, dict[str, str]] = {i: {} for i in labels}  # One object per label.
+        places: list[Sequence[int]] = []
+        bad: set[int] = set()
+        count = 0
+
+        def reject(row: int, line: int, column: int, cell: str, problem: object) -> None:
+            if row not in bad:
+                self.reject(self.describe(line, column, cell, problem))
+                bad.add(row)
+
+        for lines, rows in self._batches:
+            for i, values in found.numbers.items():
+                cells, reader = list(map(itemgetter(i), rows)), self._reader(i)
+                quick = reader.many(cells)
+                if quick and (i != weights or min(quick) >= 0):
+                    values += quick
+                    continue
+                for line, cell in zip(lines, cells):
+                    try:
+                        value = reader.one(cell)
+                        if i == weights and value < 0:
+                            raise ValueError("is a negative weight")
+                    except ValueError as problem:
+                        reject(len(values), line, i, cell, problem)
+                        value = 0
+                    values.append(value)
+            for i, column in found.labels.items():
+                cells = list(map(itemgetter(i), rows))
+                column += map(pools[i].setdefault, cells, cells)
+            for i, texts in found.text.items():
+                texts += map(itemgetter(i), rows)
+            places.append(lines[: len(rows)])
+            count += len(rows)
+
+        missing = self._missing_labels(list(pools.values()))
+        for i, column in found.labels.items():
+            if not missing.isdisjoint(pools[i]):
+                for row, (line, cell) in enumerate(zip(chain.from_iterable(places), column)):
+                    if cell in missing:
+                        marked = "marks a missing label (if it is a class, pass --missing '')"
+                        reject(row, line, i, cell, marked if cell.strip() else "is empty")
+        if len(bad) == count:
+            why = f"no usable rows. {self.first_dropped}" if self.dropped else "no rows of data"
+            raise InputError(f"{self.name} has {why}.")
+        if bad:
+            keep = [row not in bad for row in range(count)]
+            for column in chain.from_iterable(map(dict.values, vars(found).values())):
+                column[:] = compress(column, keep)
+        seen = found.labels.values() if bad else pools.values()
+        meaning = read_labels(set(chain.from_iterable(seen)))
+        for i, column in found.labels.items():
+            found.labels[i] = list(map(meaning.__getitem__, column))
+        return found
+
+    def _missing_labels(self, columns: list[dict[str, str]]) -> set[str]:
+        """The cells that hold no label. NA may be R's missing value, or North America."""
+        cells = set(chain.from_iterable(columns))
+        missing = {cell for cell in cells if label(cell) in ("", *(self._missing or ()))}
+        if self._missing is not None:
+            return missing
+        marks = {cell for cell in cells if cell.strip() in MISSING_MARKS}
+        others = {label(cell) for cell in cells - missing - marks}
+        if not any(isinstance(other, str) for other in others - {"None"}) and others - {"None"}:
+            return missing | marks | {cell for cell in cells if cell.strip() == "None"}
+        predicted_too = len(columns) > 1 and all(marks & column.keys() for column in columns)
+        if len(others) == 2 and not predicted_too:
+            return missing | marks
+        if marks:
+            self.notes.append(f"{listed(sorted(marks))} is read as a class (see --missing).")
+        return missing
+
+    def _reader(self, column: int) -> NumberReader:
+        if column not in self._readers:
+            sample = map(itemgetter(column), self.sample)
+            likely = "," if self._delimiter == ";" else "."
+            self._readers[column] = NumberReader(sample, self._decimal, likely)
+        return self._readers[column]
+
+    def _tidy(self, batch: Batch) -> Batch:
+        """Leave out blank rows and repeats of the header, and give the rest the header's width."""
+        lines, rows = batch
+        width = len(self.header)
+        repeat = self._header_row if self._delimiter and width > 1 else None
+        filled = all(map(str.strip, map("".join, rows)))
+        if filled and set(map(len, rows)) == {width} and repeat not in rows:
+            return batch
+        kept: tuple[list[int], list[list[str]]] = [], []
+        for line, row in zip(lines, rows):
+            if not "".join(row).strip():
+                continue
+            short = any(self.header[len(row) :])
+            if row == repeat:
+                self._tell("repeat", f"Repeats of the header, as on line {line}, were skipped.")
+            elif "".join(row[width:]).strip() or (short and self._delimiter == " "):
+                self.reject(
+                    f"{self.name}, line {line} has {len(row)} cells where {width} are expected"
+                )
+            else:
+                if short:
+                    self._tell("short", f"Short rows, as on line {line}, end in empty cells.")
+                kept[0].append(line)
+                kept[1].append(row[:width] + [""] * (width - len(row)))
+        return kept
+
+    def _tell(self, topic: str, note: str) -> None:
+        if topic not in self._told:
+            self._told.add(topic)
+            self.notes.append(note)

@@ -1,0 +1,59 @@
+"""Messages, results and progress, for whatever terminal or pipe is there."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import time
+from contextlib import suppress
+
+from .._core.text import printable
+
+_COLOURS = {"error": 31, "failed": 31, "infeasible": 31, "warning": 33}
+
+
+def prepare_streams() -> None:
+    """Spell out what the terminal's encoding lacks, rather than crash on it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def say(message: str, *, kind: str = "note") -> None:
+    """Tell the user something on standard error, as 'kind: message'."""
+    prefix = f"{kind}:"
+    if kind in _COLOURS and _is_live() and os.name != "nt" and not os.environ.get("NO_COLOR"):
+        prefix = f"\x1b[1;{_COLOURS[kind]}m{prefix}\x1b[0m"
+    with suppress(OSError):  # The exit status still tells.
+        print(prefix, "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def write_data(text: str) -> None:
+    """Write for another program to read: UTF-8 with the line ends given, whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    else:
+        sys.stdout.write(text)
+
+
+class Progress:
+    """One line on a terminal, which appears only once the work has taken a second."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 1
+        self._shown = 0
+
+    def show(self, text: str) -> None:
+        if time.monotonic() >= self._due and _is_live():
+            print(f"\r{text:{self._shown}}", end="", file=sys.stderr, flush=True)
+            self._due, self._shown = time.monotonic() + 0.2, len(text)
+
+    def clear(self) -> None:
+        if self._shown:
+            print(f"\r{'':{self._shown}}\r", end="", file=sys.stderr, flush=True)
+            self._shown = 0
+
+
+def _is_live() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
