@@ -42,9 +42,9 @@ def read_delimited(
     top = max(top, (header_line or 1) - 1)
     head += islice(lines, top)
     sample = head[top:]
-    delimiter = delimiter or max("\t;,| ", key=lambda d: _fit(sample, d))
-    if delimiter != "," and not _fit(sample, delimiter) and delimiter == "\t":
-        delimiter = ","  # One column.
+    if not delimiter:
+        fits = {candidate: _fit(sample, candidate) for candidate in "\t;,| "}
+        delimiter = max(fits, key=fits.__getitem__) if any(fits.values()) else ","
     dialect = _dialect(sample, delimiter)
     rows, ends = _parse(sample, dialect)
     at = (0 if header_line else None) if header_line is not None else _find_header(rows, wanted)
@@ -106,7 +106,8 @@ def _fit(sample: list[str], delimiter: str) -> float:
     has_header = len(rows[0]) > 1 or not any(map(is_number, first))
     evenness = (count + split) / len(rows) / 2
     if delimiter == " ":  # Any text has spaces, so they must fit well and nothing else may.
-        return 0.55 * evenness if evenness > 0.75 and len(rows[0]) > 1 else 0
+        one_column = len(rows[0]) == 1 and len(list(filter(role, first))) < 2
+        return 0 if one_column or evenness <= 0.75 else 0.55 * evenness
     return evenness if has_header else evenness / 2
 
 

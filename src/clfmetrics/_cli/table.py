@@ -50,7 +50,7 @@ class Table:
     ) -> None:
         self.name = "standard input" if path == "-" else path
         self.notes: list[str] = []
-        self.dropped = 0
+        self.dropped = self.blank = 0
         self.first_dropped = ""
         self._decimal, self._missing, self._drop = decimal, missing, drop_bad_rows
         self._readers: dict[int, NumberReader] = {}
@@ -252,6 +252,7 @@ class Table:
         kept: tuple[list[int], list[list[str]]] = [], []
         for line, row in zip(lines, rows):
             if not "".join(row).strip():
+                self.blank += len(row) == width
                 continue
             short = any(self.header[len(row) :])
             if row == repeat:
