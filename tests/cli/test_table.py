@@ -236,6 +236,11 @@ def test_a_decimal_mark_does_not_change_down_a_column():
             CSV + "ham,inf\n",
             "x, line 6, column 'score': 'inf' is infinite: use a large finite number.",
         ),
+        (
+            CSV + "Total,1.53\n",
+            "x, line 6, column 'label': 'Total' starts a row of totals, not a case.",
+        ),
+        ('// saved\n[{"a": 1}]', "x, line 1 is not valid JSON, at '// saved\\n[{\"a\": 1}]'."),
         (CSV + "ham,0,5\n", "x, line 6 has 3 cells where 2 are expected."),
         ("label,score\nham,0,12\nspam,0,91\n", "x, line 2 has 3 cells where 2 are expected."),
         (

@@ -35,16 +35,14 @@ def find_truth(table: Table, name: str | None, taken: Collection[int] = ()) -> i
     if name is not None:
         return table.find(name, "--truth")
     free = [i for i in range(len(table.header)) if i not in taken and _holds_labels(table, i)]
-    named = {kind: [i for i in free if role(table.header[i]) == kind] for kind in _TRUTH_ROLES}
+    kinds = ("truth", "label", None)
+    named = {kind: [i for i in free if role(table.header[i]) == kind] for kind in kinds}
     binary = [i for i in named[None] if len(set(map(label, _sample(table, i)))) == 2]
     found = named["truth"] or named["label"] or binary
     if len(found) != 1:
         raise _unclear(table, "the true labels", "--truth", found or free)
     table.notes.append(f"Assumed --truth {quoted(table.title(found[0]))}.")
     return found[0]
-
-
-_TRUTH_ROLES = ("truth", "label", None)
 
 
 def read_predictions(
@@ -144,9 +142,7 @@ def _holds_scores(table: Table, column: int) -> bool:
 
 
 def _holds_labels(table: Table, column: int) -> bool:
-    return bool(table.header[column] and _sample(table, column)) and not _holds_scores(
-        table, column
-    )
+    return bool(table.header[column]) and not _holds_scores(table, column)
 
 
 def _unclear(table: Table, what: str, flag: str, candidates: list[int]) -> InputError:

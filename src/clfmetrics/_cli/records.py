@@ -16,7 +16,6 @@ MAX_DEPTH = 50
 MAX_VALUE = 256_000_000  # Characters in one record, or in a document that is one object.
 _SAMPLE, _BATCH = 1000, 500
 _SPACE = re.compile(r"\s*")
-STARTS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 
 class _Number(str):

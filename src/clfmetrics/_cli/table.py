@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, islice
@@ -16,6 +17,9 @@ from .names import plain
 from .source import read_text, split_lines
 
 _DROP = "Correct it, or pass --drop-bad-rows."
+# Below a comment or a code fence it is still meant as JSON, and is refused as such.
+_STARTS_JSON = re.compile(r'\s*((```|//)[^\n]*\n\s*)*(\{\s*["}]|\[\s*[\[{\]])')
+_TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
 
 @dataclass(frozen=True)
@@ -73,13 +77,11 @@ class Table:
         pieces = chain([start], self._source)
         header: list[str] | None = None
         self._unit, self._delimiter = "line", ""
-        batches = None
-        if not delimiter and start.lstrip().startswith(("{", "[")):
-            from .records import STARTS_JSON, read_records
+        if not delimiter and _STARTS_JSON.match(start):
+            from .records import read_records
 
-            if STARTS_JSON.match(start):
-                header, self._unit, batches = read_records(pieces, self.name, self.notes)
-        if batches is None:
+            header, self._unit, batches = read_records(pieces, self.name, self.notes)
+        else:
             header, self._delimiter, batches = read_delimited(
                 chain.from_iterable(split_lines(pieces, self.name)),
                 self.name,
@@ -197,6 +199,11 @@ class Table:
             places.append(lines[: len(rows)])
             count += len(rows)
 
+        if count > 2:
+            i, cell = next((i, cell) for i, cell in enumerate(rows[-1]) if cell.strip())
+            once = sum(row[i] == cell for row in chain(self.sample[: count - len(rows)], rows)) == 1
+            if plain(cell) in _TOTALS and once:
+                reject(count - 1, places[-1][-1], i, cell, "starts a row of totals, not a case")
         missing = self._missing_labels(list(pools.values()))
         for i, column in found.labels.items():
             if not missing.isdisjoint(pools[i]):
