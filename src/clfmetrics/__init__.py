@@ -1,3 +1,91 @@
-"""How good a classifier really is, and which threshold to ship."""
+"""How good a classifier really is, and which threshold to ship.
+
+>>> from clfmetrics import Sweep
+>>> sweep = Sweep.from_scores([1, 1, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2])
+>>> sweep.at(0.5).recall
+0.666...
+"""
+
+from __future__ import annotations
+
+from ._core import (
+    BinaryConfusion,
+    BinnedSweep,
+    ConfusionMatrix,
+    Curve,
+    InfeasibleError,
+    InputError,
+    MetricsError,
+    MetricsWarning,
+    Sweep,
+    accuracy,
+    average_precision,
+    balanced_accuracy,
+    brier,
+    f1,
+    fbeta,
+    log_loss,
+    mcc,
+    precision,
+    recall,
+    roc_auc,
+    specificity,
+)
 
 __version__ = "0.1.0"
+
+# Everything else loads on first use. A new name goes in _LAZY, in __all__ and in the imports below.
+_LAZY = {
+    "_stats": "",
+    "_decision": "",
+    "_diagnosis": "",
+    "_reporting": "",
+    "_verify": "",
+}
+_SUBPACKAGES = ("compat", "examples", "plot")
+
+__all__ = [
+    "BinaryConfusion",
+    "BinnedSweep",
+    "ConfusionMatrix",
+    "Curve",
+    "InfeasibleError",
+    "InputError",
+    "MetricsError",
+    "MetricsWarning",
+    "Sweep",
+    "accuracy",
+    "average_precision",
+    "balanced_accuracy",
+    "brier",
+    "f1",
+    "fbeta",
+    "log_loss",
+    "mcc",
+    "precision",
+    "recall",
+    "roc_auc",
+    "specificity",
+]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    pass
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name in _SUBPACKAGES:
+            return import_module(f".{name}", __name__)
+        for package, names in _LAZY.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f".{package}", __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted([*__all__, *_SUBPACKAGES, "__version__"])
+
+
+del TYPE_CHECKING, annotations

@@ -1,0 +1,54 @@
+"""The exact arithmetic under every metric."""
+
+from __future__ import annotations
+
+from math import fsum, inf, isqrt, nan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+def divide(numerator: float, denominator: float) -> float:
+    """A ratio, rounded once. 0/0 is NaN, and anything else over 0 is infinite."""
+    try:
+        return numerator / denominator
+    except (ZeroDivisionError, OverflowError):
+        return nan if numerator == 0 else inf if numerator > 0 else -inf
+
+
+def add_up(counts: Iterable[float], whole: bool) -> float:
+    """A total that does not depend on the order of its terms."""
+    return sum(counts) if whole else fsum(counts)
+
+
+def as_integers(counts: Iterable[float]) -> tuple[list[int], int]:
+    """The counts scaled up to integers, exactly, and the scale.
+
+    Integers can be subtracted and multiplied with no cancellation and no overflow.
+
+    >>> as_integers([0.5, 3.0, 0.25])
+    ([2, 12, 1], 4)
+    """
+    ratios = [count.as_integer_ratio() for count in counts]
+    scale = max([bottom for _, bottom in ratios], default=1)  # They are all powers of two.
+    return [top * (scale // bottom) for top, bottom in ratios], scale
+
+
+def over_root(numerator: float, square: float) -> tuple[int, int]:
+    """numerator / sqrt(square) as a fraction of integers, far finer than a float."""
+    return int(numerator) << 80, isqrt(int(square) << 160)
+
+
+def restate(counts: Iterable[float], prevalence: float) -> tuple[list[int], int]:
+    """tp, fp, fn and tn re-weighted to a prevalence, as integers over a common scale.
+
+    The total stays the same, and so do the shares within each class.
+    """
+    (tp, fp, fn, tn), scale = as_integers(counts)
+    positives, negatives = tp + fn, fp + tn
+    part, whole = prevalence.as_integer_ratio()
+    per_positive = part * negatives * (positives + negatives)
+    per_negative = (whole - part) * positives * (positives + negatives)
+    cells = [tp * per_positive, fp * per_negative, fn * per_positive, tn * per_negative]
+    return cells, scale * whole * positives * negatives

@@ -1,0 +1,158 @@
+"""`BinnedSweep`: a sweep in constant memory, for more rows than can be kept."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import repeat
+from math import inf
+
+from . import areas, storage
+from .confusion import BinaryConfusion
+from .errors import InputError
+from .inputs import all_floats, as_number, column, numbers
+from .names import score_metric
+from .ranking import Ranking
+from .sorting import weigh_scores
+from .tally import Tally
+from .text import number, quoted
+from .thresholded import Thresholded, read_scored_rows, split_by_class
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+    from .confusion import MetricLike
+
+MAX_EDGES = 1_000_000
+_FORMAT = "binned_sweep"
+
+
+class BinnedSweep(Thresholded):
+    """Exact counts at fixed thresholds, the `edges`, and nothing about what lies between.
+
+    >>> binned = BinnedSweep.from_scores([1, 0, 1, 0], [0.9, 0.6, 0.55, 0.2], edges=[0.5, 0.8])
+    >>> binned.at(0.5)
+    BinaryConfusion(tp=2, fp=1, fn=0, tn=1)
+    >>> binned.roc_auc_range  # One pair of the four shares a bin, and could go either way.
+    (0.75, 1.0)
+
+    Build one for each batch, with the same edges, and add them up. Each score is lowered to the
+    edge at or below it, or to -inf if there is none, which changes no count at any edge.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def from_scores(
+        cls,
+        y_true: Iterable[Any],
+        scores: Iterable[float],
+        *,
+        edges: Iterable[float],
+        positive: Any = None,
+        weights: Iterable[float] | None = None,
+    ) -> BinnedSweep:
+        """Count one batch of rows into the bins, in O(n log edges)."""
+        checked = _checked_edges(edges)
+        mask, scores, _, weights, positive = read_scored_rows(y_true, scores, positive, weights)
+        whole = not weights or type(weights[0]) is int
+        sides = [_bin(*side, checked, whole) for side in split_by_class(mask, scores, weights)]
+        return cls._of(Ranking(*sides), positive, None, checked)
+
+    @staticmethod
+    def quantile_edges(sample: Iterable[float], bins: int = 1000) -> list[float]:
+        """Edges that put about the same share of a sample's scores into each bin.
+
+        >>> BinnedSweep.quantile_edges(range(100), bins=4)
+        [0, 25, 50, 75]
+        """
+        scores = sorted(
+            score for score in numbers(column(sample, "sample"), "sample") if score > -inf
+        )
+        if not scores:
+            raise InputError("sample has no finite score. Pass scores like those that will come.")
+        if not isinstance(bins, int) or not 1 <= bins <= MAX_EDGES:
+            raise InputError(
+                f"bins is {quoted(bins)}. Pass a whole number from 1 to {MAX_EDGES:,}."
+            )
+        return list(dict.fromkeys(scores[i * len(scores) // bins] for i in range(bins)))
+
+    @property
+    def edges(self) -> list[float]:
+        """The thresholds at which the counts are known, rising."""
+        return list(self._edges or ())
+
+    @property
+    def roc_auc_range(self) -> tuple[float, float]:
+        """The least and the most that the exact ROC AUC of these rows can be.
+
+        They differ by the share of pairs that fall into one bin. This is not sampling error.
+        """
+        return areas.roc_auc(self._ranking, tie=0), areas.roc_auc(self._ranking, tie=2)
+
+    def at(self, threshold: float, *, inclusive: bool = True) -> BinaryConfusion:
+        """The confusion from flagging `score >= threshold`, which must be an edge or infinite."""
+        threshold, edges = as_number(threshold, "threshold"), self._edges or ()
+        position = bisect_right(edges, threshold)
+        if not inclusive:
+            raise InputError("Bins count score >= edge only. Leave inclusive=True, or use a Sweep.")
+        if abs(threshold) != inf and threshold not in edges[position - 1 : position]:
+            nearest = " or ".join(map(repr, edges[max(0, position - 1) : position + 1]))
+            raise InputError(
+                f"threshold is {quoted(threshold)}, but the counts are known only at the edges. "
+                f"Use {nearest}, or add it to the edges."
+            )
+        return super().at(threshold)
+
+    def value(self, metric: MetricLike) -> float:
+        """A figure that needs no threshold, such as "prevalence". No area is exact here."""
+        if name := score_metric(metric):
+            raise InputError(
+                f"The exact {name} cannot be known from bins. Read roc_auc_range, or use a Sweep."
+            )
+        return self._value_at_any_threshold(metric, ())
+
+    def to_dict(self) -> dict[str, Any]:
+        """A form that `json.dumps` takes: the edges, and each class's count in each bin."""
+        return {**self._stored(_FORMAT), "edges": self.edges}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> BinnedSweep:
+        """Read what `to_dict` wrote, in this release or an earlier one."""
+        edges = storage.load_rising(storage.fields(data, _FORMAT, "edges")[0], _FORMAT)
+        binned = cls._loaded(data, _FORMAT, _checked_edges(edges))
+        ranking = binned._ranking
+        if not {*ranking.positives.scores, *ranking.negatives.scores} <= {-inf, *edges}:
+            raise storage.damaged(_FORMAT, "it has a bin that starts at no edge")
+        return binned
+
+    def _rows(self) -> list[Sequence[str]]:
+        return [*super()._rows(), ("roc_auc", " to ".join(map(number, self.roc_auc_range)))]
+
+
+def _bin(
+    scores: list[float], weights: list[float] | None, edges: tuple[float, ...], whole: bool
+) -> Tally:
+    bins = map(bisect_right, repeat(edges), scores)
+    if weights is None:
+        totals: dict[Any, Any] = Counter(bins)
+    else:
+        totals = dict(zip(*weigh_scores(list(bins), weights, whole)))
+    filled = sorted(filter(totals.__getitem__, totals))
+    floors = [edges[i - 1] if i else -inf for i in filled]
+    return Tally(floors, [totals[i] for i in filled], whole, all_floats(floors))
+
+
+def _checked_edges(edges: Iterable[float]) -> tuple[float, ...]:
+    checked = numbers(column(edges, "edges"), "edges")
+    if not 1 <= len(checked) <= MAX_EDGES:
+        raise InputError(f"There are {len(checked):,} edges. Pass from 1 to {MAX_EDGES:,}.")
+    for position, (previous, edge) in enumerate(zip([-inf, *checked], checked)):
+        if edge <= previous:
+            raise InputError(
+                f"edges[{position}] is {quoted(edge)}, but edges must be finite and rising. "
+                "Pass sorted(set(edges))."
+            )
+    return tuple(checked)

@@ -1,0 +1,262 @@
+"""`BinaryConfusion`: four counts, and every metric that follows from them."""
+
+from __future__ import annotations
+
+from itertools import compress
+from operator import add
+
+from . import counts, formulas, fscore, storage
+from .arithmetic import add_up
+from .errors import InputError
+from .inputs import MAX_TOTAL_WEIGHT, as_number, as_share, checked_counts, columns, plain
+from .labels import both, inverted, mark_positives
+from .metric import BY_NAME, Metric
+from .names import find, lookup, name_of
+from .record import TwoClass
+from .text import html_table, number, quoted, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any, Union
+
+    MetricLike = Union[str, Metric, Callable[["BinaryConfusion"], float]]
+
+CELLS = ("tp", "fp", "fn", "tn")
+_FORMAT = "binary_confusion"
+
+
+def _property(metric: Metric) -> float:
+    """A metric as a read-only attribute. Type checkers see the float that it gives."""
+
+    def read(self: BinaryConfusion) -> float:
+        return metric.at_prevalence(self._prevalence)(*self._counts)
+
+    return property(read, doc=metric.fraction.__doc__)  # type: ignore[return-value]
+
+
+class BinaryConfusion(TwoClass):
+    """How a yes-or-no classifier did: its hits, false alarms, misses and correct rejections.
+
+    >>> spam = BinaryConfusion(tp=1, fp=1, fn=8, tn=90)
+    >>> print(spam)
+                     flagged  not flagged
+    really positive     tp 1         fn 8
+    really negative     fp 1        tn 90
+    >>> spam.accuracy, spam.majority_accuracy, spam.precision
+    (0.91, 0.91, 0.5)
+
+    A metric that comes to 0/0 is NaN, and `explain` says why.
+    """
+
+    __slots__ = ("_counts",)
+
+    # The counts observed, whatever the stated prevalence. Ints, unless weights were fractional.
+    _counts: tuple[float, ...]
+
+    def __init__(self, *, tp: float, fp: float, fn: float, tn: float) -> None:
+        given = [checked_count(count, name) for count, name in zip((tp, fp, fn, tn), CELLS)]
+        self._counts = tuple(checked_counts(given, "The counts"))
+        self._positive = self._prevalence = None
+
+    @classmethod
+    def _of(
+        cls, counts: Iterable[float], positive: Any = None, prevalence: float | None = None
+    ) -> BinaryConfusion:
+        """From tp, fp, fn and tn that need no checking."""
+        self = cls.__new__(cls)
+        self._counts, self._positive, self._prevalence = tuple(counts), positive, prevalence
+        return self
+
+    @classmethod
+    def from_labels(
+        cls,
+        y_true: Iterable[Any],
+        y_pred: Iterable[Any],
+        *,
+        positive: Any = None,
+        weights: Iterable[float] | None = None,
+    ) -> BinaryConfusion:
+        """Count the rows. `positive` must be named unless the labels are 0/1, -1/1 or booleans.
+
+        >>> BinaryConfusion.from_labels(["spam", "ham", "spam"], ["spam"] * 3, positive="spam")
+        BinaryConfusion(tp=2, fp=1, fn=0, tn=0)
+        """
+        y_true, y_pred, weights = columns(y_true=y_true, y_pred=y_pred, weights=weights)
+        (truth, flags), positive = mark_positives({"y_true": y_true, "y_pred": y_pred}, positive)
+        if weights is None:
+            tp = both(truth, flags).count(1)
+            fp, fn = flags.count(1) - tp, truth.count(1) - tp
+            return cls._of((tp, fp, fn, len(truth) - tp - fp - fn), positive)
+        weights = checked_counts(weights)
+        whole = not weights or type(weights[0]) is int
+        cells = [both(t, f) for f in (flags, inverted(flags)) for t in (truth, inverted(truth))]
+        return cls._of([add_up(compress(weights, cell), whole) for cell in cells], positive)
+
+    tp = _property(counts.tp)
+    fp = _property(counts.fp)
+    fn = _property(counts.fn)
+    tn = _property(counts.tn)
+    total = _property(counts.total)
+    positives = _property(counts.positives)
+    negatives = _property(counts.negatives)
+    flagged = _property(counts.flagged)
+
+    prevalence = _property(formulas.prevalence)
+    flag_rate = _property(formulas.flag_rate)
+    accuracy = _property(formulas.accuracy)
+    majority_accuracy = _property(formulas.majority_accuracy)
+    balanced_accuracy = _property(formulas.balanced_accuracy)
+    precision = _property(formulas.precision)
+    recall = _property(formulas.recall)
+    specificity = _property(formulas.specificity)
+    fpr = _property(formulas.fpr)
+    fnr = _property(formulas.fnr)
+    npv = _property(formulas.npv)
+    fdr = _property(formulas.fdr)
+    f1 = _property(fscore.f1)
+    mcc = _property(formulas.mcc)
+    kappa = _property(formulas.kappa)
+    youden = _property(formulas.youden)
+    jaccard = _property(formulas.jaccard)
+    lift = _property(formulas.lift)
+    lr_positive = _property(formulas.lr_positive)
+    lr_negative = _property(formulas.lr_negative)
+    false_alarms_per_hit = _property(formulas.false_alarms_per_hit)
+
+    def fbeta(self, beta: float) -> float:
+        """Like `f1`, but with recall counting `beta` times as much as precision.
+
+        >>> BinaryConfusion(tp=6, fp=2, fn=4, tn=88).fbeta(2)  # 5*6 / (5*6 + 4*4 + 2)
+        0.625
+        """
+        return fscore.f_beta(beta).at_prevalence(self._prevalence)(*self._counts)
+
+    def value(self, metric: MetricLike) -> float:
+        """Any metric, given by its name, by an alias, or as a function of a confusion."""
+        return measure(metric, self)(*self._counts)
+
+    def explain(self, metric: MetricLike) -> str:
+        """The working: the formula, the numbers put in, the result and what it means.
+
+        >>> print(BinaryConfusion(tp=1, fp=1, fn=8, tn=90).explain("recall"))
+        recall = tp / (tp + fn)
+               = 1 / (1 + 8)
+               = 0.111
+        Of the positive rows, the share that are flagged.
+        """
+        import re
+
+        result = self.value(metric)
+        if not (found := lookup(metric)):
+            return f"{name_of(metric)} = {number(result)}"
+
+        def put_in(word: re.Match[str]) -> str:
+            return number(self.value(word[0])).replace(",", "") if word[0] in BY_NAME else word[0]
+
+        steps = [found.formula, re.sub("[a-z_]+", put_in, found.formula), number(result)]
+        working = f"\n{' ' * len(found.name)} = ".join(dict.fromkeys(steps))
+        why = f", because {found.undefined}" if result != result else ""
+        return f"{found.name} = {working}{why}\n{found.meaning}"
+
+    def at_prevalence(self, prevalence: float) -> BinaryConfusion:
+        """The same classifier where this share of rows is positive. Recall and FPR stay put.
+
+        >>> test_set = BinaryConfusion(tp=90, fp=1, fn=10, tn=99)
+        >>> round(test_set.precision, 2), round(test_set.at_prevalence(0.001).precision, 2)
+        (0.99, 0.08)
+        """
+        tp, fp, fn, tn = self._counts
+        stated = checked_prevalence(prevalence, tp + fn, fp + tn)
+        return self._of(self._counts, self._positive, stated)
+
+    @property
+    def _whole(self) -> bool:
+        """Whether the counts are numbers of rows, as intervals and guarantees require."""
+        return type(self._counts[0]) is int
+
+    def to_dict(self) -> dict[str, Any]:
+        """A form that `json.dumps` takes and `from_dict` reads back."""
+        return {
+            **storage.header(_FORMAT),
+            **dict(zip(CELLS, self._counts)),
+            "real_counts": self._whole,
+            "positive": storage.store_label(self._positive),
+            "prevalence": self._prevalence,
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> BinaryConfusion:
+        """Read what `to_dict` wrote, in this release or an earlier one."""
+        *cells, real, positive, prevalence = storage.fields(
+            data, _FORMAT, *CELLS, "real_counts", "positive", "prevalence"
+        )
+        tp, fp, fn, tn = cells = storage.load_counts(cells, real, _FORMAT)
+        prevalence = storage.load_prevalence(prevalence, tp + fn > 0 and fp + tn > 0, _FORMAT)
+        return cls._of(cells, storage.load_label(positive, _FORMAT), prevalence)
+
+    def _plus(self, other: BinaryConfusion) -> BinaryConfusion:
+        positive = self._shared_positive(other)
+        return self._of(map(add, self._counts, other._counts), positive, self._prevalence)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BinaryConfusion):
+            return NotImplemented
+        return (self._counts, self._prevalence) == (other._counts, other._prevalence)
+
+    def __hash__(self) -> int:
+        return hash((self._counts, self._prevalence))
+
+    def __repr__(self) -> str:
+        cells = ", ".join(f"{name}={count!r}" for name, count in zip(CELLS, self._counts))
+        stated = f".at_prevalence({self._prevalence!r})" if self._prevalence else ""
+        return f"BinaryConfusion({cells}){stated}"
+
+    def __str__(self) -> str:
+        stated = f"\nRestated at a prevalence of {self._prevalence:g}." if self._prevalence else ""
+        return table(self._rows()) + stated
+
+    def _repr_html_(self) -> str:
+        return html_table(self._rows())
+
+    def _rows(self) -> list[Sequence[str]]:
+        tp, fp, fn, tn = (f"{name} {number(self.value(name))}" for name in CELLS)
+        yes, no = "positive", "negative"
+        if self._positive not in (None, 1):
+            yes, no = f"{self._positive}", f"not {self._positive}"
+        return [("", "flagged", "not flagged"), (f"really {yes}", tp, fn), (f"really {no}", fp, tn)]
+
+
+def measure(metric: MetricLike, like: TwoClass | None = None) -> Callable[..., float]:
+    """Any metric as a function of observed tp, fp, fn and tn, at the prevalence of `like`."""
+    positive, prevalence = (like._positive, like._prevalence) if like else (None, None)
+    if isinstance(metric, Metric) or not callable(metric) or lookup(metric):
+        return find(metric).at_prevalence(prevalence)
+
+    def own(*counts: float) -> float:
+        try:
+            result = plain(metric(BinaryConfusion._of(counts, positive, prevalence)))
+        except ZeroDivisionError:  # Undefined here, as our own formulas would be.
+            return float("nan")
+        return result if isinstance(result, float) else as_number(result, "The metric's result")
+
+    return own
+
+
+def checked_count(count: Any, place: str) -> float:
+    checked = as_number(count, place)
+    if not 0 <= checked <= MAX_TOTAL_WEIGHT:
+        raise InputError(
+            f"{place} is {quoted(checked)}, but a count lies from 0 to {MAX_TOTAL_WEIGHT:g}."
+        )
+    return checked
+
+
+def checked_prevalence(prevalence: float, positives: float, negatives: float) -> float:
+    prevalence = as_share(prevalence, "prevalence")
+    if not (positives and negatives):
+        raise InputError(
+            f"Cannot restate at another prevalence: no row is "
+            f"{'negative' if positives else 'positive'}. Add rows of both classes first."
+        )
+    return prevalence

@@ -1,0 +1,321 @@
+"""One call, one number. For several numbers, build a value once and read them from it.
+
+Options that these functions share:
+
+- `positive`: the class of interest. It must be named unless labels are 0/1, -1/1 or booleans.
+- `average`: "binary" for that one class, or "macro", "micro" or "weighted" over all classes.
+- `labels`: the classes to average over. Rows of other classes still count as errors against them.
+- `weights`: one number per row, 0 or more. A weight of 2 is the row written twice.
+- `undefined`: what 0/0 gives: "warn" (NaN and a warning), "raise", a number, or, for averages,
+  "skip".
+"""
+
+from __future__ import annotations
+
+from itertools import compress
+
+from . import averages, formulas, fscore
+from .confusion import BinaryConfusion
+from .errors import InputError, warn
+from .inputs import checked_counts, checked_probabilities, columns
+from .labels import listed_labels, mark_positives
+from .losses import clipped_surprise, mean_loss, squared_error
+from .matrix import ConfusionMatrix
+from .pairs import count_pairs
+from .sweep import Sweep
+from .text import listed, quoted
+from .thresholded import split_by_class
+from .undefined import settle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, Optional, Union
+
+    from .losses import Loss
+    from .metric import Metric
+
+    Labels = Iterable[Any]
+    Weights = Optional[Iterable[float]]
+    Undefined = Union[str, float]
+
+
+def accuracy(y_true: Labels, y_pred: Labels, *, weights: Weights = None) -> float:
+    """The share of rows predicted correctly, for any number of classes.
+
+    >>> accuracy(["a", "b", "c", "c"], ["a", "b", "c", "a"])
+    0.75
+    """
+    return _matrix(y_true, y_pred, weights).accuracy
+
+
+def balanced_accuracy(y_true: Labels, y_pred: Labels, *, weights: Weights = None) -> float:
+    """The mean recall of the classes that occur, so that a rare class counts as much as any.
+
+    >>> balanced_accuracy([0, 0, 0, 1], [0, 0, 0, 0])  # (3/3 + 0/1) / 2
+    0.5
+    """
+    return _matrix(y_true, y_pred, weights).balanced_accuracy
+
+
+def mcc(
+    y_true: Labels, y_pred: Labels, *, weights: Weights = None, undefined: Undefined = "warn"
+) -> float:
+    """The Matthews correlation of truth and prediction. Undefined if either is constant.
+
+    >>> mcc([1, 1, 0, 0], [1, 0, 1, 0])
+    0.0
+    """
+    return settle(_matrix(y_true, y_pred, weights).mcc, "mcc", formulas.mcc.undefined, undefined)
+
+
+def precision(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    positive: Any = None,
+    average: str = "binary",
+    labels: Labels | None = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """Of the rows flagged, the share that really are positive. Undefined if none is flagged.
+
+    >>> precision([1, 0, 1, 0], [1, 1, 0, 0])
+    0.5
+    """
+    return _score(formulas.precision, y_true, y_pred, positive, average, labels, weights, undefined)
+
+
+def recall(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    positive: Any = None,
+    average: str = "binary",
+    labels: Labels | None = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """Of the positive rows, the share that are flagged. Undefined if none is positive.
+
+    >>> recall(["spam", "spam", "ham"], ["spam", "ham", "ham"], positive="spam")
+    0.5
+    """
+    return _score(formulas.recall, y_true, y_pred, positive, average, labels, weights, undefined)
+
+
+def specificity(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    positive: Any = None,
+    average: str = "binary",
+    labels: Labels | None = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """Of the negative rows, the share that are left alone. Undefined if none is negative.
+
+    >>> specificity([0, 0, 0, 0, 1], [0, 0, 0, 1, 1])
+    0.75
+    """
+    return _score(
+        formulas.specificity, y_true, y_pred, positive, average, labels, weights, undefined
+    )
+
+
+def f1(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    positive: Any = None,
+    average: str = "binary",
+    labels: Labels | None = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """The harmonic mean of precision and recall: 2 tp / (2 tp + fp + fn).
+
+    >>> f1([1, 1, 1, 0], [1, 0, 0, 0])  # 2 / (2 + 0 + 2)
+    0.5
+    """
+    return _score(fscore.f1, y_true, y_pred, positive, average, labels, weights, undefined)
+
+
+def fbeta(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    beta: float,
+    positive: Any = None,
+    average: str = "binary",
+    labels: Labels | None = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """Like `f1`, but with recall counting `beta` times as much as precision.
+
+    >>> fbeta([1, 1, 0], [1, 0, 0], beta=2)  # 5 / (5 + 4 + 0)
+    0.555...
+    """
+    return _score(
+        fscore.f_beta(beta), y_true, y_pred, positive, average, labels, weights, undefined
+    )
+
+
+def roc_auc(
+    y_true: Labels,
+    scores: Iterable[float],
+    *,
+    positive: Any = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """The chance that a random positive outscores a random negative. Undefined for one class.
+
+    >>> roc_auc([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.2])  # 3 pairs of 4
+    0.75
+    """
+    sweep = Sweep.from_scores(y_true, scores, positive=positive, weights=weights)
+    return _area(sweep, sweep.roc_auc, "roc_auc", undefined)
+
+
+def average_precision(
+    y_true: Labels,
+    scores: Iterable[float],
+    *,
+    positive: Any = None,
+    weights: Weights = None,
+    undefined: Undefined = "warn",
+) -> float:
+    """The precision at each positive's own score, averaged. Undefined with no positive.
+
+    >>> average_precision([1, 0, 0, 1], [0.9, 0.6, 0.5, 0.2])  # (1/1 + 2/4) / 2
+    0.75
+    """
+    sweep = Sweep.from_scores(y_true, scores, positive=positive, weights=weights)
+    return _area(sweep, sweep.average_precision, "average_precision", undefined)
+
+
+def log_loss(
+    y_true: Labels,
+    probabilities: Iterable[float],
+    *,
+    positive: Any = None,
+    weights: Weights = None,
+    clip: float = 0,
+) -> float:
+    """The mean of -log(the probability given to what happened). Lower is better.
+
+    >>> log_loss([1, 0], [0.5, 0.5])  # log(2)
+    0.693...
+
+    `probabilities` are those of the positive class. A certain miss costs infinity, unless `clip`
+    keeps every probability at least that far from 0 and 1.
+    """
+    return _loss(clipped_surprise(clip), y_true, probabilities, positive, weights)
+
+
+def brier(
+    y_true: Labels, probabilities: Iterable[float], *, positive: Any = None, weights: Weights = None
+) -> float:
+    """The mean squared gap between the positive class's probability and the outcome, 1 or 0.
+
+    >>> brier([1, 0], [0.5, 0.0])  # (0.25 + 0) / 2
+    0.125
+    """
+    return _loss(squared_error, y_true, probabilities, positive, weights)
+
+
+def refuse_empty(total: float) -> None:
+    if not total:
+        raise InputError("There are no rows, or none with a weight above 0. Pass at least one.")
+
+
+def _matrix(y_true: Labels, y_pred: Labels, weights: Weights) -> ConfusionMatrix:
+    matrix = ConfusionMatrix.from_labels(y_true, y_pred, weights=weights)
+    refuse_empty(matrix.total)
+    return matrix
+
+
+def _score(
+    metric: Metric,
+    y_true: Labels,
+    y_pred: Labels,
+    positive: Any,
+    average: str,
+    labels: Labels | None,
+    weights: Weights,
+    undefined: Undefined,
+) -> float:
+    if average != "binary":
+        averages.check_average(average)
+        if positive is not None:
+            raise InputError(
+                f"positive picks one class, but average={average!r} covers them all. Pass only one."
+            )
+        return averages.average(
+            _classes(y_true, y_pred, labels, weights), metric, average, undefined
+        )
+    if labels is not None:
+        raise InputError(
+            "labels picks the classes to average. Add average='macro', or use positive."
+        )
+    tp, fp, fn, tn = BinaryConfusion.from_labels(
+        y_true, y_pred, positive=positive, weights=weights
+    )._counts
+    refuse_empty(tp + fp + fn + tn)
+    value = metric(tp, fp, fn, tn)
+    if not (tp or fp or fn) and (value == value or undefined != "warn"):
+        _warn_of_absent(positive)
+    return settle(value, metric.name, metric.undefined, undefined)
+
+
+def _classes(
+    y_true: Labels, y_pred: Labels, labels: Labels | None, weights: Weights
+) -> dict[Any, tuple[float, ...]]:
+    """tp, fp, fn and tn for each class that is to be averaged."""
+    chosen = None if labels is None else listed_labels(labels)
+    y_true, y_pred, weights = columns(y_true=y_true, y_pred=y_pred, weights=weights)
+    per_class = count_pairs(y_true, y_pred, weights, set(chosen or ())).margins.per_class
+    refuse_empty(len(per_class))
+    if chosen is None:
+        return per_class
+    if per_class.keys().isdisjoint(chosen):
+        raise InputError(
+            f"labels names none of the classes in the rows, which are {listed(per_class)}."
+        )
+    return {label: per_class[label] for label in chosen if label in per_class}
+
+
+def _area(sweep: Sweep, value: float, name: str, undefined: Undefined) -> float:
+    ranking = sweep._ranking
+    refuse_empty(len(ranking))
+    why = "no row is negative" if ranking.positives else f"no row has the label {sweep.positive!r}"
+    return settle(value, name, why, undefined)
+
+
+def _loss(
+    loss: Loss, y_true: Labels, probabilities: Iterable[float], positive: Any, weights: Weights
+) -> float:
+    y_true, given, weights = columns(y_true=y_true, probabilities=probabilities, weights=weights)
+    (mask,), _ = mark_positives({"y_true": y_true}, positive)
+    given = checked_probabilities(given, "probabilities")
+    if weights is not None:  # A weightless row vanishes, even if its loss is infinite.
+        weights = checked_counts(weights)
+        mask, given = bytearray(compress(mask, weights)), list(compress(given, weights))
+        weights = list(filter(None, weights))
+    refuse_empty(len(mask))
+    if 1 not in mask:
+        _warn_of_absent(positive)
+    positives, negatives = split_by_class(mask, given, weights)
+    return mean_loss(loss, positives, negatives)
+
+
+def _warn_of_absent(positive: Any) -> None:
+    if positive is not None:
+        warn(
+            f"positive is {quoted(positive)}, but no row has that label. Check its spelling.",
+            [positive],
+        )

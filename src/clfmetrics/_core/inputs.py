@@ -1,0 +1,190 @@
+"""The door: whatever the caller holds becomes plain, checked lists here, and only here.
+
+A list is used as it is, without a copy, so nothing in the library may change one.
+"""
+
+from __future__ import annotations
+
+from math import inf, nan
+from operator import countOf, index
+
+from .errors import InputError
+from .text import quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+MAX_TOTAL_WEIGHT = 1e300  # Leaves room to add counts without overflow.
+
+_PLAIN = frozenset({int, float, bool, str})
+
+
+def columns(**named: Iterable[Any] | None) -> list[Any]:
+    """Read columns that describe the same rows, each as a list. `weights` alone may be None."""
+    lists: list[Any] = []
+    first = next(iter(named))
+    for name, values in named.items():
+        if values is None and name == "weights":
+            lists.append(None)
+            continue
+        lists.append(column(values, name))
+        if len(lists[-1]) != len(lists[0]):
+            raise InputError(
+                f"{first} has {len(lists[0]):,} rows but {name} has {len(lists[-1]):,}, so "
+                f"position {min(len(lists[0]), len(lists[-1])):,} has no partner. "
+                "Pass one value per row in each."
+            )
+        if type(values) is not list:
+            check_same_index(name, named)
+    return lists
+
+
+def column(values: Any, name: str) -> list[Any]:
+    """One value per row, as plain Python. An (n, 1) table is unwrapped."""
+    rows = values if type(values) is list else as_list(values, name)
+    if not rows or type(rows[0]) in _PLAIN:
+        return rows
+    rows = list(map(plain, rows))
+    if all(isinstance(row, (list, tuple)) and len(row) == 1 for row in rows):
+        return [plain(only) for (only,) in rows]
+    return rows
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """Any ordered container as a list. Arrays and frames are known by their methods."""
+    if hasattr(values, "columns") and hasattr(values, "to_numpy"):
+        values = values.to_numpy()  # Iterating a frame would give its column names.
+    for method in ("tolist", "to_list", "to_pylist"):
+        if hasattr(values, method):
+            values = getattr(values, method)()
+            if type(values) is list:
+                return values
+    if isinstance(values, (set, frozenset)):
+        raise InputError(f"{name} is a set, which has no row order. Pass a list.")
+    if hasattr(values, "keys"):
+        raise InputError(f"{name} is a mapping. Pass its values as a list, in row order.")
+    if not isinstance(values, (str, bytes)):
+        try:
+            rows = iter(values)
+        except TypeError:
+            pass
+        else:
+            return list(rows)
+    raise InputError(
+        f"{name} is the single value {quoted(values)}. Pass a list, one value per row."
+    )
+
+
+def plain(value: Any) -> Any:
+    """A NumPy or torch scalar as the Python value that it holds."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def check_same_index(name: str, named: dict[str, Any]) -> None:
+    """Refuse pandas columns whose indexes differ: pairing them by position would mislead."""
+    own: Any = getattr(named[name], "index", None)
+    if not hasattr(own, "equals"):
+        return
+    for other, values in named.items():
+        theirs = getattr(values, "index", None)
+        if hasattr(theirs, "equals") and not own.equals(theirs):
+            raise InputError(
+                f"{name} and {other} have different indexes, and rows are paired by position. "
+                f"Align them with {other}.reindex({name}.index), or pass lists."
+            )
+
+
+def is_missing(value: Any) -> bool:
+    """Whether this is None, NaN or pandas' NA."""
+    try:
+        return value is None or bool(value != value)
+    except (TypeError, ArithmeticError):  # NA will not say whether it equals itself.
+        return True
+
+
+def missing_error(place: str, value: object) -> InputError:
+    return InputError(f"{place} is missing ({quoted(value)}). Fill it in, or drop that row.")
+
+
+def as_number(value: Any, place: str) -> float:
+    """One number as an int or a float. Integers stay exact, and NaN is refused."""
+    value = plain(value)
+    if isinstance(value, (list, tuple)):
+        raise InputError(
+            f"{place} holds {len(value)} values, not one. "
+            "Take the positive class's column, such as probabilities[:, 1]."
+        )
+    if is_missing(value):
+        raise InputError(f"{place} is {quoted(value)}, but it must be a number.")
+    if hasattr(value, "__index__"):
+        return index(value)
+    if hasattr(value, "__float__") and not isinstance(value, complex):
+        return float(value)
+    raise InputError(f"{place} is {quoted(value)}, which is not a number. Convert it with float().")
+
+
+def as_share(value: Any, name: str) -> float:
+    """An option such as a prevalence or a confidence level, strictly between 0 and 1."""
+    share = as_number(value, name)
+    if not 0 < share < 1:
+        hint = f" For {share:g}%, pass {share / 100:g}." if 1 < share < 100 else ""
+        raise InputError(f"{name} is {quoted(share)}, but it must lie between 0 and 1.{hint}")
+    return share
+
+
+def numbers(values: list[Any], name: str) -> list[float]:
+    """A column of ints and floats, none of them NaN or +inf."""
+    # One sum reveals any NaN or +inf, so the slow search below runs only when it must.
+    if set(map(type, values)) <= {int, float} and _float_sum(values) < inf:
+        return values
+    checked = []
+    for position, value in enumerate(values):
+        if not isinstance(value := plain(value), list) and is_missing(value):
+            raise missing_error(f"{name}[{position}]", value)
+        checked.append(as_number(value, f"{name}[{position}]"))
+        if checked[-1] == inf:
+            why = ", which as a threshold stands for flagging nothing" if "score" in name else ""
+            raise InputError(f"{name}[{position}] is inf{why}. Replace it with a finite number.")
+    return checked
+
+
+def all_floats(values: list[Any]) -> bool:
+    return countOf(map(type, values), float) == len(values)
+
+
+def checked_probabilities(values: list[Any], name: str) -> list[float]:
+    """A column of numbers from 0 to 1."""
+    values = numbers(values, name)
+    if values and not 0 <= min(values) <= max(values) <= 1:
+        position = next(i for i, value in enumerate(values) if not 0 <= value <= 1)
+        raise InputError(
+            f"{name}[{position}] is {quoted(values[position])}, but a probability lies from 0 "
+            "to 1. Convert margins, logits or percentages first."
+        )
+    return values
+
+
+def checked_counts(values: list[Any], name: str = "weights") -> list[float]:
+    """Weights or counts: all ints if they are whole, and otherwise all floats.
+
+    From here on the type tells real counts from fractional ones, which are no sample size.
+    """
+    values = numbers(values, name)
+    if values and min(values) < 0:
+        position = next(i for i, value in enumerate(values) if value < 0)
+        raise InputError(
+            f"{name}[{position}] is {quoted(values[position])}, but it cannot be negative. "
+            "Use 0 to leave a row out."
+        )
+    if not _float_sum(values) <= MAX_TOTAL_WEIGHT:
+        raise InputError(f"{name} add up to more than {MAX_TOTAL_WEIGHT:g}. Scale them down.")
+    return list(map(float if any(value % 1 for value in values) else int, values))
+
+
+def _float_sum(values: list[float]) -> float:
+    try:
+        return sum(values, 0.0)
+    except OverflowError:  # An integer beyond the range of floats.
+        return nan

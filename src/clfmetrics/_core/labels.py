@@ -1,0 +1,214 @@
+"""Check labels, settle which class is positive, and mark its rows."""
+
+from __future__ import annotations
+
+from .errors import InputError, warn
+from .inputs import column, is_missing, missing_error, plain
+from .text import listed, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+    from typing import Any
+
+MAX_CLASSES = 100_000
+
+_SWAP_0_AND_1 = bytes.maketrans(b"\0\1", b"\1\0")
+
+
+def mark_positives(named: dict[str, list[Any]], positive: Any) -> tuple[list[bytearray], Any]:
+    """For each column a mask, with a byte of 1 for each positive row; and the positive label."""
+    positive = plain(positive)
+    if positive is None or (type(positive) in (int, bool) and positive == 1):
+        masks = _zeros_and_ones(named.values())
+        if masks:
+            return masks, 1 if masks[0] and positive is None else positive
+    seen = {name: distinct(values, name) for name, values in named.items()}
+    labels = check_labels(named, seen, expected=[positive])
+    positive = _settle_positive(positive, labels)
+    mark = {label: bool(label == positive) for label in labels}.__getitem__
+    return [bytearray(map(mark, values)) for values in named.values()], positive
+
+
+def _zeros_and_ones(columns: Iterable[list[Any]]) -> list[bytearray] | None:
+    """Labels that are already 0 and 1 are their own mask, built and checked wholly in C."""
+    masks = []
+    for values in columns:
+        try:
+            masks.append(bytearray(values))
+        except (TypeError, ValueError):
+            return None
+        if masks[-1].translate(None, b"\0\1"):
+            return None
+    return masks
+
+
+def inverted(mask: bytearray) -> bytearray:
+    return mask.translate(_SWAP_0_AND_1)
+
+
+def both(first: bytearray, second: bytearray) -> bytes:
+    """The rows marked in both masks. As two long integers, they take a single `&`."""
+    common = int.from_bytes(first, "big") & int.from_bytes(second, "big")
+    return common.to_bytes(len(first), "big")
+
+
+def distinct(values: list[Any], name: str) -> Collection[Any]:
+    """A column's labels, each once, in order of appearance."""
+    try:
+        return dict.fromkeys(values)
+    except TypeError:
+        for position, value in enumerate(values):
+            if not _hashable(value):
+                raise InputError(
+                    f"{name}[{position}] is {quoted(value)}, which is not a single label. Pass one "
+                    "label per row: for one-hot or probability rows, the largest one's class."
+                ) from None
+            if is_missing(value):
+                raise missing_error(f"{name}[{position}]", value) from None
+        raise
+
+
+def check_labels(
+    named: dict[str, list[Any]], seen: dict[str, Collection[Any]], expected: Collection[Any] = ()
+) -> list[Any]:
+    """Check the labels `seen` in each named column, and return them all, sorted if they can be.
+
+    The columns are read only to find the position of a fault.
+    """
+
+    def place(name: str, label: Any) -> str:
+        rows = enumerate(named[name])
+        same = (i for i, row in rows if row is label or (not is_missing(row) and row == label))
+        return f"{name}[{next(same)}]"
+
+    union: dict[Any, str] = {}
+    for name, labels in seen.items():
+        if not set(map(type, labels)) <= {str, int, bool}:
+            for label in filter(is_missing, labels):
+                position = next(i for i, row in enumerate(named[name]) if row is label)
+                raise missing_error(f"{name}[{position}]", label)
+        union.update(dict.fromkeys(labels, name))
+
+    if "y_pred" in seen and (score := _stray_score(seen, expected)):
+        name, value = score
+        remedy = "Choose a threshold first: y_pred = [s >= 0.5 for s in scores]."
+        raise InputError(
+            f"{place(name, value)} is {quoted(value)}, which looks like a score rather than a "
+            f"label.\n{remedy if name == 'y_pred' else 'The true labels go first.'}"
+        )
+    if clash := mixed_kinds(union):
+        one, other = (f"{place(union[label], label)} is {quoted(label)}" for label in clash)
+        raise InputError(
+            f"{one} but {other}: labels of these two types never match. Convert them to one type."
+        )
+    check_class_count(len(union))
+    _warn_of_lookalikes(union)
+    return in_order(union)
+
+
+def check_class_count(classes: int) -> None:
+    if classes > MAX_CLASSES:
+        raise InputError(
+            f"There are {classes:,} different labels, and the limit is {MAX_CLASSES:,}. "
+            "Check that the column holds classes rather than ids or scores."
+        )
+
+
+def listed_labels(labels: Iterable[Any]) -> list[Any]:
+    """A `labels` argument: the classes, each once, in the caller's order."""
+    given = column(labels, "labels")
+    seen = distinct(given, "labels")
+    check_labels({"labels": given}, {"labels": seen})
+    if len(seen) < len(given):
+        firsts = [*seen, None]
+        position = next(i for i, label in enumerate(given) if label is not firsts[i])
+        raise InputError(f"labels[{position}] repeats {quoted(given[position])}. List each once.")
+    return list(map(plain, given))
+
+
+def in_order(labels: Iterable[Any]) -> list[Any]:
+    """Labels sorted where they can be, and otherwise as they came."""
+    unsorted = list(map(plain, labels))
+    try:
+        return sorted(unsorted)
+    except TypeError:
+        return unsorted
+
+
+def mixed_kinds(labels: Collection[Any]) -> tuple[Any, Any] | None:
+    """Two labels, such as "1" and 1, whose types show a conversion that was forgotten."""
+    if len(set(map(type, labels))) < 2:
+        return None
+    examples: dict[object, Any] = {}
+    for label in labels:
+        for kind in (str, bytes, (int, float)):
+            if isinstance(plain(label), kind):
+                examples.setdefault(kind, label)
+    found = list(examples.values())
+    return (found[0], found[1]) if len(found) > 1 else None
+
+
+def _stray_score(
+    seen: dict[str, Collection[Any]], expected: Collection[Any]
+) -> tuple[str, float] | None:
+    """A fraction among the labels, unless truth and prediction agree that it is a class."""
+    true, predicted = (
+        [label for label in seen[name] if _is_fraction(label) and label not in expected]
+        for name in ("y_true", "y_pred")
+    )
+    for label in predicted:
+        if label not in seen["y_true"]:
+            return "y_pred", label
+    if true and not predicted and not any(map(_is_fraction, expected)):
+        return "y_true", true[0]
+    return None
+
+
+def _is_fraction(label: Any) -> bool:
+    return type(label) is not str and hasattr(label, "__float__") and bool(plain(label) % 1)
+
+
+def _hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _warn_of_lookalikes(labels: Iterable[Any]) -> None:
+    first_spelling: dict[str, str] = {}
+    alike: dict[str, None] = {}
+    for label in labels:
+        if isinstance(label, str):
+            first = first_spelling.setdefault(label.strip().casefold(), label)
+            if first is not label:
+                alike.update({first: None, label: None})
+    if alike:
+        warn(
+            f"The labels {listed(alike)} differ only by case or surrounding spaces, and count as "
+            "different classes. If that is a slip, clean them with label.strip().lower().",
+            alike,
+        )
+
+
+def _settle_positive(positive: Any, labels: list[Any]) -> Any:
+    if positive is None:
+        if not labels:
+            return None
+        if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:
+            return 1
+        remedy = "Name it with positive=..."
+        if any(map(_is_fraction, labels)):
+            remedy = "These look like scores: the true labels go first."
+        elif len(labels) > 2:
+            remedy += ", for one class against the rest, or average over the classes."
+        raise InputError(f"Which class is positive? The labels are {listed(labels)}. {remedy}")
+    if not _hashable(positive) or is_missing(positive):
+        raise InputError(f"positive is {quoted(positive)}, which is not a label. Name one class.")
+    if positive not in labels and (len(labels) > 1 or mixed_kinds([positive, *labels])):
+        raise InputError(
+            f"positive is {quoted(positive)}, but the labels are {listed(labels)}. Name one."
+        )
+    return positive

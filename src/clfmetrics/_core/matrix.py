@@ -1,0 +1,356 @@
+"""`ConfusionMatrix`: what each class was taken for, with any number of classes."""
+
+from __future__ import annotations
+
+from math import fsum, nan
+from operator import mul
+
+from . import storage
+from .arithmetic import divide, over_root
+from .averages import average
+from .confusion import BinaryConfusion, checked_count
+from .errors import InputError
+from .inputs import as_list, checked_counts, columns
+from .labels import check_labels, distinct, in_order, listed_labels, mixed_kinds
+from .names import AVERAGES, lookup, split_average, unknown
+from .pairs import Pairs, count_pairs, merge_pairs, regroup, with_labels
+from .pile import Pile
+from .record import Additive, Record
+from .text import html_table, listed, number, quoted, table, width
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any
+
+    from .confusion import MetricLike
+
+MAX_DENSE_CLASSES = 10_000
+OVERALL_METRICS = ("accuracy", "majority_accuracy", "balanced_accuracy", "mcc", "kappa", "total")
+_MOST_CLASSES_PRINTED = 12
+_FORMAT = "confusion_matrix"
+
+
+class ConfusedPair(Record):
+    """`count` rows of the class `true` were given the label `predicted`."""
+
+    true: Any
+    predicted: Any
+    count: float
+
+
+class ConfusionMatrix(Additive):
+    """A count for each (true, predicted) pair of classes. Rows are the truth.
+
+    >>> pets = ConfusionMatrix([[8, 2], [1, 9]], labels=["cat", "dog"])
+    >>> print(pets)
+    true \\ predicted  cat  dog
+    cat                 8    2
+    dog                 1    9
+    >>> pets.accuracy, pets.per_class["cat"].recall
+    (0.85, 0.8)
+
+    Only the pairs that occur are stored, so ten thousand classes are no burden.
+    """
+
+    __slots__ = ("_pile", "_example_labels", "_per_class")
+
+    def __init__(self, counts: Iterable[Iterable[float]], *, labels: Iterable[Any]) -> None:
+        classes = listed_labels(labels)
+        rows = [as_list(row, f"counts[{i}]") for i, row in enumerate(as_list(counts, "counts"))]
+        size = len(classes)
+        for place, row in [("counts", rows), *((f"counts[{i}]", r) for i, r in enumerate(rows))]:
+            if len(row) != size:
+                raise InputError(
+                    f"{place} has length {len(row)}, but there are {size} labels. "
+                    "Pass a square table, with a row and a column for each label."
+                )
+        cells = {
+            (classes[i], classes[j]): count
+            for i, row in enumerate(rows)
+            for j, given in enumerate(row)
+            if (count := checked_count(given, f"counts[{i}][{j}]"))
+        }
+        checked = checked_counts(list(cells.values()), "The counts")
+        whole = not checked or type(checked[0]) is int
+        self._hold(Pairs(classes, dict(zip(cells, checked)), whole))
+
+    def _hold(self, pairs: Pairs) -> None:
+        self._pile = Pile(pairs, merge_pairs)
+        self._example_labels = pairs.labels[:1]  # Enough for `+` to refuse text beside numbers.
+        self._per_class: dict[Any, BinaryConfusion] | None = None
+
+    @classmethod
+    def _of(cls, pairs: Pairs) -> ConfusionMatrix:
+        self = cls.__new__(cls)
+        self._hold(pairs)
+        return self
+
+    @classmethod
+    def from_labels(
+        cls,
+        y_true: Iterable[Any],
+        y_pred: Iterable[Any],
+        *,
+        labels: Iterable[Any] | None = None,
+        weights: Iterable[float] | None = None,
+    ) -> ConfusionMatrix:
+        """Count the rows. `labels` sets the order of the classes, and may add absent ones.
+
+        >>> ConfusionMatrix.from_labels(["a", "a", "b"], ["a", "b", "b"]).counts
+        [[1, 1], [0, 1]]
+        """
+        y_true, y_pred, weights = columns(y_true=y_true, y_pred=y_pred, weights=weights)
+        if labels is None:
+            return cls._of(count_pairs(y_true, y_pred, weights))
+        classes = listed_labels(labels)
+        return cls._of(with_labels(count_pairs(y_true, y_pred, weights, set(classes)), classes))
+
+    @property
+    def _pairs(self) -> Pairs:
+        pairs: Pairs = self._pile.merged()
+        return pairs
+
+    @property
+    def _whole(self) -> bool:
+        return self._pairs.whole
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes, in the order of the rows and columns."""
+        return list(self._pairs.labels)
+
+    @property
+    def counts(self) -> list[list[float]]:
+        """The full table, zeros included. It takes memory for every pair of classes."""
+        labels, cells = self._pairs.labels, self._pairs.cells
+        if len(labels) > MAX_DENSE_CLASSES:
+            raise InputError(
+                f"A full table of {len(labels):,} classes is too large; the limit is "
+                f"{MAX_DENSE_CLASSES:,}. Use per_class, most_confused() or to_dict()."
+            )
+        position = {label: i for i, label in enumerate(labels)}
+        rows = [[0 if self._whole else 0.0] * len(labels) for _ in labels]
+        for (true, predicted), count in cells.items():
+            rows[position[true]][position[predicted]] = count
+        return rows
+
+    @property
+    def total(self) -> float:
+        """The number of rows, or their weight."""
+        margins = self._pairs.margins
+        return margins.total if self._whole else margins.total / margins.scale
+
+    @property
+    def accuracy(self) -> float:
+        """The share of rows on the diagonal."""
+        return divide(self._pairs.margins.correct, self._pairs.margins.total)
+
+    @property
+    def majority_accuracy(self) -> float:
+        """The accuracy of always guessing the commonest class: the figure to beat."""
+        margins = self._pairs.margins
+        return divide(max(margins.true.values(), default=0), margins.total)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that occur."""
+        margins = self._pairs.margins
+        recalls = [margins.hits[label] / rows for label, rows in margins.true.items() if rows]
+        return divide(fsum(recalls), len(recalls))
+
+    @property
+    def mcc(self) -> float:
+        """The correlation between truth and prediction. NaN if either is constant."""
+        margins = self._pairs.margins
+        true, predicted = (
+            margins.total**2 - sum(count * count for count in side.values())
+            for side in (margins.true, margins.predicted)
+        )
+        return divide(*over_root(margins.correct * margins.total - self._chance, true * predicted))
+
+    @property
+    def kappa(self) -> float:
+        """How much of the way from chance agreement to perfect agreement the model goes."""
+        margins, chance = self._pairs.margins, self._chance
+        return divide(margins.correct * margins.total - chance, margins.total**2 - chance)
+
+    @property
+    def _chance(self) -> int:
+        """The accuracy of shuffled predictions, times the square of the total."""
+        margins = self._pairs.margins
+        return sum(map(mul, margins.true.values(), margins.predicted.values()))
+
+    @property
+    def per_class(self) -> Mapping[Any, BinaryConfusion]:
+        """For each label, the confusion of that class against all the rest."""
+        from types import MappingProxyType
+
+        if self._per_class is None:
+            cells = self._pairs.margins.per_class
+            self._per_class = dict(zip(cells, map(BinaryConfusion._of, cells.values(), cells)))
+        return MappingProxyType(self._per_class)
+
+    def average(
+        self, metric: MetricLike, how: str = "macro", *, undefined: str | float = "warn"
+    ) -> float:
+        """A metric over the classes: "macro" counts each alike, "weighted" by its number of
+        rows, and "micro" pools their counts first.
+
+        >>> ConfusionMatrix([[90, 0], [5, 5]], labels=["ham", "spam"]).average("recall")
+        0.75
+
+        A class whose metric is undefined counts as the worst value, with a warning. `undefined`
+        may instead be "raise", "skip" or the number to use.
+        """
+        return average(self._pairs.margins.per_class, metric, how, undefined)
+
+    def value(self, metric: MetricLike) -> float:
+        """An overall metric such as "accuracy", or an average such as "macro_f1"."""
+        if averaged := split_average(metric):
+            return self.average(averaged[1], averaged[0])
+        found = lookup(metric)
+        if found and found.name in OVERALL_METRICS:
+            overall: float = getattr(self, found.name)
+            return overall
+        if found or callable(metric):
+            ask = f"'macro_{found.name}'" if found and not callable(metric) else "average(metric)"
+            raise InputError(
+                f"A matrix has one {found.name if found else 'such value'} for each class. "
+                f"Ask for {ask}, or read per_class."
+            )
+        common = [f"{how}_{name}" for how in AVERAGES for name in ("precision", "recall", "f1")]
+        raise unknown(metric, [*OVERALL_METRICS, *common])
+
+    def normalized(self, by: str = "true") -> list[list[float]]:
+        """The table as shares of each "true" row, each "predicted" column, or the "total".
+
+        By row the diagonal is recall, and by column it is precision. An empty one is NaN.
+        """
+        rows = self.counts
+        if by == "true":
+            return [_shares(row, fsum(row)) for row in rows]
+        if by in ("predicted", "pred"):
+            return list(map(list, zip(*(_shares(column, fsum(column)) for column in zip(*rows)))))
+        if by in ("total", "all"):
+            return [_shares(row, self.total) for row in rows]
+        raise InputError(f"by is {quoted(by)}. Use 'true', 'predicted' or 'total'.")
+
+    def most_confused(self, n: int = 5) -> list[ConfusedPair]:
+        """The `n` commonest mistakes. Equal counts come in the order of the labels.
+
+        >>> ConfusionMatrix([[8, 2], [1, 9]], labels=["cat", "dog"]).most_confused(1)
+        [ConfusedPair(true='cat', predicted='dog', count=2)]
+        """
+        from heapq import nsmallest
+
+        if not hasattr(n, "__index__") or n < 0:
+            raise InputError(f"n is {quoted(n)}. Pass the number of pairs that you want.")
+        labels = self._pairs.labels
+        mistakes = ((-count, i, j) for i, j, count in self._numbered_cells() if i != j)
+        return [
+            ConfusedPair(true=labels[i], predicted=labels[j], count=-count)
+            for count, i, j in nsmallest(n, mistakes)
+        ]
+
+    def relabel(self, mapping: Mapping[Any, Any]) -> ConfusionMatrix:
+        """Rename classes. Those that get the same name merge, and those left out stay.
+
+        >>> pets = ConfusionMatrix([[8, 2], [1, 9]], labels=["cat", "dog"])
+        >>> pets.relabel({"cat": "pet", "dog": "pet"}).counts
+        [[20]]
+        """
+        pairs = self._pairs
+        if not hasattr(mapping, "items"):
+            raise InputError("mapping must be a dictionary from old labels to new ones.")
+        for old, _ in mapping.items():
+            if old not in pairs.margins.true:
+                raise InputError(
+                    f"mapping renames {quoted(old)}, but the labels are {listed(pairs.labels)}."
+                )
+        new = {label: mapping.get(label, label) for label in pairs.labels}
+        names, place = list(new.values()), "The new labels"
+        labels = distinct(names, place)
+        check_labels({place: names}, {place: labels})
+        cells = (((new[true], new[pred]), count) for (true, pred), count in pairs.cells.items())
+        was_sorted = list(pairs.labels) == in_order(pairs.labels)
+        return self._of(regroup(in_order(labels) if was_sorted else labels, cells, pairs.whole))
+
+    def _numbered_cells(self) -> list[tuple[int, int, float]]:
+        position = {label: i for i, label in enumerate(self._pairs.labels)}
+        return [(position[t], position[p], count) for (t, p), count in self._pairs.cells.items()]
+
+    def to_dict(self) -> dict[str, Any]:
+        """A form that `json.dumps` takes. Each cell is [row, column, count]."""
+        return {
+            **storage.header(_FORMAT),
+            "labels": list(map(storage.store_label, self._pairs.labels)),
+            "cells": list(map(list, sorted(self._numbered_cells()))),
+            "real_counts": self._whole,
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> ConfusionMatrix:
+        """Read what `to_dict` wrote, in this release or an earlier one."""
+        stored, cells, real = storage.fields(data, _FORMAT, "labels", "cells", "real_counts")
+        labels = storage.load_labels(stored, _FORMAT)
+        by_position = dict(enumerate(labels))
+        try:
+            pairs = [(by_position[row], by_position[column]) for row, column, _ in cells]
+        except (TypeError, ValueError, KeyError):
+            raise storage.damaged(_FORMAT, "a cell is not [row, column, count]") from None
+        counts = storage.load_counts([cell[2] for cell in cells], real, _FORMAT)
+        return cls._of(regroup(labels, zip(pairs, counts), real))
+
+    def _plus(self, other: ConfusionMatrix) -> ConfusionMatrix:
+        if clash := mixed_kinds(self._example_labels + other._example_labels):
+            raise InputError(
+                f"Cannot add matrices with labels such as {listed(clash)}, whose types never "
+                "match. Convert them to one type with relabel."
+            )
+        total = self._of(Pairs((), {}, True))
+        total._pile = self._pile + other._pile
+        total._example_labels = self._example_labels or other._example_labels
+        return total
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        mine, theirs = self._pairs, other._pairs
+        return mine.cells == theirs.cells and set(mine.labels) == set(theirs.labels)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._pairs.cells.items()))
+
+    def __repr__(self) -> str:
+        if len(self.labels) > _MOST_CLASSES_PRINTED:
+            return f"<ConfusionMatrix: {len(self.labels):,} classes, {number(self.total)} rows>"
+        return f"ConfusionMatrix({self.counts!r}, labels={self.labels!r})"
+
+    def __str__(self) -> str:
+        if len(self.labels) > _MOST_CLASSES_PRINTED:
+            return f"{self!r}\n{table(self._mistake_rows(), left=2)}"
+        named = table(self._rows(), columns=1000)
+        return named if width(named.partition("\n")[0]) <= 80 else table(self._rows(numbered=True))
+
+    def _repr_html_(self) -> str:
+        if len(self.labels) > _MOST_CLASSES_PRINTED:
+            return html_table(self._mistake_rows(), left=2)
+        return html_table(self._rows())
+
+    def _rows(self, numbered: bool = False) -> list[Sequence[object]]:
+        """The table's cells. Numbers can head the columns, where names would be too wide."""
+        headings = names = self.labels
+        if numbered:
+            headings = [f"[{i}]" for i in range(1, len(names) + 1)]
+            names = [f"{heading} {name}" for heading, name in zip(headings, names)]
+        body = [[name, *map(number, row)] for name, row in zip(names, self.counts)]
+        return [["true \\ predicted", *headings], *body]
+
+    def _mistake_rows(self) -> list[Sequence[object]]:
+        worst = [(pair.true, pair.predicted, number(pair.count)) for pair in self.most_confused(10)]
+        return [("most confused: true", "predicted", "rows"), *worst]
+
+
+def _shares(counts: Iterable[float], total: float) -> list[float]:
+    return [count / total if total else nan for count in counts]

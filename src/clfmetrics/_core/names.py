@@ -1,0 +1,84 @@
+"""From what a caller calls a metric to its one definition."""
+
+from __future__ import annotations
+
+from . import counts, formulas  # noqa: F401  (importing them defines their metrics)
+from .errors import InputError
+from .fscore import f_beta
+from .metric import BY_NAME, HIGHER, LOWER, Metric, canonical
+from .text import quoted, suggestion
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+AVERAGES = ("macro", "micro", "weighted")
+
+# What a sweep measures over all its thresholds at once, and which way is better.
+SCORE_METRICS = {
+    "roc_auc": HIGHER,
+    "average_precision": HIGHER,
+    "interpolated_pr_auc": HIGHER,
+    "log_loss": LOWER,
+    "brier": LOWER,
+}
+SCORE_ALIASES = {
+    "auc": "roc_auc",
+    "auroc": "roc_auc",
+    "ap": "average_precision",
+    "logloss": "log_loss",
+    "brier_score": "brier",
+}
+
+
+def lookup(metric: object) -> Metric | None:
+    """The definition of a 2x2 metric, if this is a name for one or carries one, as `Cost` does."""
+    if not isinstance(metric, str):
+        found = getattr(metric, "_metric", metric)
+        return found if isinstance(found, Metric) else None
+    if found := BY_NAME.get(metric) or BY_NAME.get(metric.strip().lower()):
+        return found
+    name = canonical(metric)
+    if name[:1] == "f" and name[1:].replace(".", "", 1).isdecimal():
+        return f_beta(float(name[1:]))
+    return BY_NAME.get(name)
+
+
+def find(metric: object) -> Metric:
+    """Like `lookup`, but an unknown name is an error."""
+    if found := lookup(metric):
+        return found
+    if name := score_metric(metric):
+        raise InputError(
+            f"{name} is measured on scores, over all thresholds, and has no value at one. "
+            "Read it from a Sweep, or use a metric such as 'f1' here."
+        )
+    raise unknown(metric, BY_NAME)
+
+
+def score_metric(metric: object) -> str | None:
+    """The canonical name of a whole-sweep metric such as "auc", or None for anything else."""
+    name = canonical(metric) if isinstance(metric, str) else ""
+    return name if name in SCORE_METRICS else SCORE_ALIASES.get(name)
+
+
+def split_average(metric: object) -> tuple[str, str] | None:
+    """("macro", "f1") for "macro_f1" or "f1_macro", and None for anything else."""
+    name = canonical(metric) if isinstance(metric, str) else ""
+    for how in AVERAGES:
+        if name.startswith(f"{how}_") or name.endswith(f"_{how}"):
+            return how, name.removeprefix(f"{how}_").removesuffix(f"_{how}")
+    return None
+
+
+def name_of(metric: object) -> str:
+    """What to call a metric, or a caller's own function, in a message or on an axis."""
+    found = lookup(metric)
+    return found.name if found else score_metric(metric) or getattr(metric, "__name__", str(metric))
+
+
+def unknown(metric: object, known: Iterable[str]) -> InputError:
+    if not isinstance(metric, str):
+        return InputError(f"{quoted(metric)} is not a metric here. Pass a name, such as 'recall'.")
+    hint = suggestion(canonical(metric), known) or " Try a name such as 'accuracy' or 'mcc'."
+    return InputError(f"There is no metric named {quoted(metric)} here.{hint}")

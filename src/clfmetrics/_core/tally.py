@@ -1,0 +1,108 @@
+"""One class's scores, sorted, with how many rows lie on either side of any point."""
+
+from __future__ import annotations
+
+from array import array
+from functools import reduce
+from itertools import accumulate, chain, compress, islice, repeat
+from operator import add, sub
+
+from .arithmetic import add_up
+from .inputs import all_floats
+from .sorting import count_scores, pack_counts, pack_scores, weigh_scores
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+_STRIDE = 64  # Every 64th running total is kept, and the rest are a short sum away.
+
+
+class Tally:
+    """Distinct `scores`, rising, with the count or weight at each.
+
+    `weights` is None when every score is one row. A *position* is a number of scores: at
+    position 2, two scores are below and the others are above.
+    """
+
+    __slots__ = ("scores", "weights", "whole", "total", "_checkpoints")
+
+    def __init__(
+        self, scores: list[float], weights: Sequence[float] | None, whole: bool, floats: bool
+    ) -> None:
+        self.scores = pack_scores(scores, floats)
+        self.weights = None if weights is None else pack_counts(weights, whole)
+        self.whole = whole
+        self.total = len(scores) if self.weights is None else add_up(self.weights, whole)
+        self._checkpoints: list[Sequence[float]] = []
+
+    @classmethod
+    def of(
+        cls, scores: list[float], weights: list[float] | None, whole: bool, floats: bool
+    ) -> Tally:
+        """From rows in any order. `floats` says that no score is an int."""
+        if weights is None:
+            return cls(*count_scores(scores, floats), whole, floats)
+        if not all(weights):  # Rows of weight zero vanish.
+            scores, weights = list(compress(scores, weights)), list(filter(None, weights))
+        return cls(*weigh_scores(scores, weights, whole), whole, floats)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Tally)
+            and list(self.scores) == list(other.scores)
+            and list(self.counts()) == list(other.counts())
+        )
+
+    def counts(self) -> Sequence[float]:
+        """The count or weight at each score."""
+        return b"\1" * len(self.scores) if self.weights is None else self.weights
+
+    def split(self, position: int) -> tuple[float, float]:
+        """The totals below and above one position, in constant time."""
+        if self.weights is None:
+            return position, len(self.scores) - position
+        if not self._checkpoints:
+            self._checkpoints = [
+                pack_counts(list(islice(self._running(weights), 0, None, _STRIDE)), self.whole)
+                for weights in (self.weights, reversed(self.weights))
+            ]
+        # The same additions in the same order as `below` and `above`, so the same floats.
+        upward, downward = self._checkpoints
+        block, rest = divmod(position, _STRIDE)
+        below = reduce(add, self.weights[position - rest : position], upward[block])
+        block, rest = divmod(len(self.scores) - position, _STRIDE)
+        above = reduce(add, self.weights[position : position + rest][::-1], downward[block])
+        return below, above
+
+    def below(self, positions: Iterable[int]) -> Iterable[float]:
+        """The total below each of many positions."""
+        if self.weights is None:
+            return positions
+        return map(self._stored(self._running(self.weights)).__getitem__, positions)
+
+    def above(self, positions: Iterable[int]) -> Iterable[float]:
+        """The total above each of many positions. Floats are summed afresh, never subtracted."""
+        if self.weights is None:
+            return map(sub, repeat(self.total), positions)
+        return map(self._stored(self._running(reversed(self.weights)))[::-1].__getitem__, positions)
+
+    def _running(self, weights: Iterable[float]) -> Iterable[float]:
+        return accumulate(weights, initial=0 if self.whole else 0.0)
+
+    def _stored(self, totals: Iterable[float]) -> Sequence[float]:
+        if self.whole and self.total >= 2**64:
+            return list(totals)
+        return array("Q" if self.whole else "d", totals)
+
+
+def merge_tallies(tallies: list[Tally]) -> Tally:
+    """The rows of several tallies together. Sorting finds the runs, and only merges them."""
+    scores = list(chain.from_iterable(tally.scores for tally in tallies))
+    if all(tally.weights is None for tally in tallies):
+        return Tally.of(scores, None, True, all_floats(scores))
+    weights = list(chain.from_iterable(tally.counts() for tally in tallies))
+    return Tally.of(scores, weights, all(tally.whole for tally in tallies), all_floats(scores))

@@ -1,0 +1,218 @@
+"""What `Sweep` and `BinnedSweep` share: a confusion at each threshold, curves, sums, storage."""
+
+from __future__ import annotations
+
+from itertools import compress
+from math import inf
+
+from . import storage
+from .confusion import BinaryConfusion, checked_prevalence
+from .curves import Curve, trace
+from .errors import InputError
+from .inputs import all_floats, as_number, checked_counts, columns, numbers
+from .labels import inverted, mark_positives
+from .metric import BY_NAME
+from .names import lookup, name_of, unknown
+from .pile import Pile
+from .ranking import Ranking, merge_rankings
+from .record import TwoClass
+from .tally import Tally
+from .text import html_table, number, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any, TypeVar
+
+    from .confusion import MetricLike
+
+    Self = TypeVar("Self", bound="Thresholded")
+    Side = tuple[list[float], "list[float] | None"]
+
+_SAME_AT_EVERY_THRESHOLD = ("positives", "negatives", "total", "prevalence", "majority_accuracy")
+
+
+def split_by_class(
+    mask: bytearray, scores: list[float], weights: list[float] | None
+) -> Iterable[Side]:
+    """The scores and weights of the positive rows, and then those of the negative rows."""
+    for side in (mask, inverted(mask)):
+        yield list(compress(scores, side)), None if weights is None else [*compress(weights, side)]
+
+
+def read_scored_rows(
+    y_true: Iterable[Any], scores: Iterable[float], positive: Any, weights: Iterable[float] | None
+) -> tuple[bytearray, list[float], bool, list[float] | None, Any]:
+    """The mask of positives, the scores, whether all are floats, the weights, and the label."""
+    y_true, scores, weights = columns(y_true=y_true, scores=scores, weights=weights)
+    (mask,), positive = mark_positives({"y_true": y_true}, positive)
+    floats = all_floats(scores)
+    if not (floats and sum(scores) < inf):
+        scores = numbers(scores, "scores")
+        floats = all_floats(scores)
+    return mask, scores, floats, None if weights is None else checked_counts(weights), positive
+
+
+def rank(
+    mask: bytearray, scores: list[float], floats: bool, weights: list[float] | None
+) -> Ranking:
+    whole = not weights or type(weights[0]) is int
+    sides = split_by_class(mask, scores, weights)
+    return Ranking(*[Tally.of(*side, whole, floats) for side in sides])
+
+
+class Thresholded(TwoClass):
+    """Scored rows, reduced to a `BinaryConfusion` at each threshold."""
+
+    __slots__ = ("_pile", "_edges")
+
+    _pile: Pile
+    _edges: tuple[float, ...] | None  # The only thresholds there are, if the scores were binned.
+
+    def __init__(self) -> None:
+        raise TypeError(f"Build one with {type(self).__name__}.from_scores(y_true, scores, ...).")
+
+    @classmethod
+    def _of(
+        cls: type[Self],
+        ranking: Ranking | Pile,
+        positive: Any = None,
+        prevalence: float | None = None,
+        edges: tuple[float, ...] | None = None,
+    ) -> Self:
+        self = cls.__new__(cls)
+        self._pile = ranking if isinstance(ranking, Pile) else Pile(ranking, merge_rankings)
+        self._positive, self._prevalence, self._edges = positive, prevalence, edges
+        return self
+
+    @property
+    def _ranking(self) -> Ranking:
+        ranking: Ranking = self._pile.merged()
+        return ranking
+
+    @property
+    def _whole(self) -> bool:
+        return self._ranking.positives.whole
+
+    @property
+    def _holds_probabilities(self) -> bool:
+        lowest, highest = self._ranking.extremes()
+        return 0 <= lowest <= highest <= 1
+
+    @property
+    def positives(self) -> float:
+        """The number, or weight, of positive rows."""
+        return self._flag_nothing().positives
+
+    @property
+    def negatives(self) -> float:
+        """The number, or weight, of negative rows."""
+        return self._flag_nothing().negatives
+
+    def _flag_nothing(self) -> BinaryConfusion:
+        positives, negatives = self._ranking.positives.total, self._ranking.negatives.total
+        counts = (positives * 0, negatives * 0, positives, negatives)  # Zeros of the same type.
+        return BinaryConfusion._of(counts, self._positive, self._prevalence)
+
+    def at(self, threshold: float, *, inclusive: bool = True) -> BinaryConfusion:
+        """The confusion from flagging `score >= threshold`, or `>` if not inclusive. O(log n)."""
+        counts = self._ranking.counts_at(as_number(threshold, "threshold"), inclusive)
+        return BinaryConfusion._of(counts, self._positive, self._prevalence)
+
+    def curve(self, y: MetricLike, *, x: MetricLike = "threshold") -> Curve:
+        """One metric against the threshold, or against another metric."""
+        return trace(self, x, y)
+
+    def roc_curve(self) -> Curve:
+        """Recall (y) against the false-positive rate (x)."""
+        return trace(self, "fpr", "recall")
+
+    def pr_curve(self) -> Curve:
+        """Precision (y) against recall (x). Do not join the points with straight lines."""
+        return trace(self, "recall", "precision")
+
+    def at_prevalence(self: Self, prevalence: float) -> Self:
+        """The same model where this share of rows is positive. The ROC curve stays put."""
+        ranking = self._ranking
+        stated = checked_prevalence(prevalence, ranking.positives.total, ranking.negatives.total)
+        return self._of(self._pile, self._positive, stated, self._edges)
+
+    def _value_at_any_threshold(self, metric: MetricLike, known: Iterable[str]) -> float:
+        found = lookup(metric)
+        if found and found.name in _SAME_AT_EVERY_THRESHOLD:
+            return self._flag_nothing().value(metric)
+        if found or callable(metric):
+            raise InputError(
+                f"{name_of(metric)} depends on the threshold. "
+                "Read it from sweep.at(threshold), or find one with choose_threshold."
+            )
+        raise unknown(metric, [*known, *BY_NAME])
+
+    def _stored(self, kind: str) -> dict[str, Any]:
+        sides = {"positives": self._ranking.positives, "negatives": self._ranking.negatives}
+        return {
+            **storage.header(kind),
+            **{
+                name: {"scores": storage.store_rising(tally.scores), "counts": list(tally.counts())}
+                for name, tally in sides.items()
+            },
+            "real_counts": self._whole,
+            "positive": storage.store_label(self._positive),
+            "prevalence": self._prevalence,
+        }
+
+    @classmethod
+    def _loaded(
+        cls: type[Self], data: Any, kind: str, edges: tuple[float, ...] | None = None
+    ) -> Self:
+        *sides, real, positive, prevalence = storage.fields(
+            data, kind, "positives", "negatives", "real_counts", "positive", "prevalence"
+        )
+        tallies = [_load_tally(side, real, kind) for side in sides]
+        prevalence = storage.load_prevalence(prevalence, all(tallies), kind)
+        return cls._of(Ranking(*tallies), storage.load_label(positive, kind), prevalence, edges)
+
+    def _plus(self: Self, other: Self) -> Self:
+        positive = self._shared_positive(other)
+        if self._edges != other._edges:
+            raise InputError(
+                "Cannot add sweeps whose edges differ. Give every shard the same edges."
+            )
+        return self._of(self._pile + other._pile, positive, self._prevalence, self._edges)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Thresholded):
+            return NotImplemented
+        mine, theirs = (
+            (s._edges, s._prevalence, s._ranking.positives, s._ranking.negatives)
+            for s in (self, other)
+        )
+        return mine == theirs
+
+    def __hash__(self) -> int:
+        return hash((len(self._ranking), self._ranking.extremes()))
+
+    def __repr__(self) -> str:
+        facts = ", ".join(f"{name} {value}" for name, value in self._rows()[1:])
+        return f"<{type(self).__name__}: {facts}>"
+
+    def __str__(self) -> str:
+        return table(self._rows()[1:])
+
+    def _repr_html_(self) -> str:
+        return html_table(self._rows())
+
+    def _rows(self) -> list[Sequence[str]]:
+        stated = [("stated prevalence", f"{self._prevalence:g}")] if self._prevalence else []
+        sizes = [("positives", number(self.positives)), ("negatives", number(self.negatives))]
+        return [(type(self).__name__, ""), *sizes, *stated]
+
+
+def _load_tally(stored: Any, real: Any, kind: str) -> Tally:
+    side = stored if isinstance(stored, dict) else {}
+    counts = storage.load_counts(side.get("counts"), real, kind)
+    scores = storage.load_rising(side.get("scores"), kind)
+    if len(scores) != len(counts) or not all(counts):
+        raise storage.damaged(kind, "its scores and counts do not pair up")
+    once_each = real and sum(counts) == len(counts)
+    return Tally(scores, None if once_each else counts, real, all_floats(scores))
