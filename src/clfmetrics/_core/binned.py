@@ -146,10 +146,19 @@ def _bin(
 
 
 def _checked_edges(edges: Iterable[float]) -> tuple[float, ...]:
+    if isinstance(edges, int):  # As histogram functions take it.
+        raise InputError(
+            f"edges is {quoted(edges)}, but it must list the thresholds. For that many bins, "
+            f"pass BinnedSweep.quantile_edges(sample, bins={quoted(edges)})."
+        )
     checked = numbers(column(edges, "edges"), "edges")
     if not 1 <= len(checked) <= MAX_EDGES:
         raise InputError(f"There are {len(checked):,} edges. Pass from 1 to {MAX_EDGES:,}.")
-    for position, (previous, edge) in enumerate(zip([-inf, *checked], checked)):
+    if checked[0] == -inf:
+        raise InputError(
+            "edges[0] is -inf, but edges must be finite. Leave it out: lower scores have a bin."
+        )
+    for position, (previous, edge) in enumerate(zip(checked, checked[1:]), start=1):
         if edge <= previous:
             raise InputError(
                 f"edges[{position}] is {quoted(edge)}, but edges must be finite and rising. "
