@@ -23,13 +23,17 @@ from .functions import (
     specificity,
 )
 from .matrix import ConfusionMatrix
+from .multilabel import MultiLabelConfusion
+from .probabilities import ClassProbabilities
 from .sweep import Sweep
 
 __all__ = [
     "BinaryConfusion",
     "BinnedSweep",
+    "ClassProbabilities",
     "ConfusionMatrix",
     "Curve",
+    "MultiLabelConfusion",
     "Sweep",
     "InfeasibleError",
     "InputError",
