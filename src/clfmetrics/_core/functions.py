@@ -292,6 +292,8 @@ def _classes(
 def _area(sweep: Sweep, value: float, name: str, undefined: Undefined) -> float:
     ranking = sweep._ranking
     refuse_empty(len(ranking))
+    if not ranking.positives and undefined != "warn" and sweep.positive != 1:
+        _warn_of_absent(sweep.positive)
     why = "no row is negative" if ranking.positives else f"no row has the label {sweep.positive!r}"
     return settle(value, name, why, undefined)
 

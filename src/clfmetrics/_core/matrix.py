@@ -13,7 +13,7 @@ from .errors import InputError
 from .inputs import as_list, checked_counts, columns
 from .labels import check_labels, distinct, in_order, listed_labels, mixed_kinds
 from .names import AVERAGES, lookup, split_average, unknown
-from .pairs import Pairs, count_pairs, merge_pairs, regroup, with_labels
+from .pairs import Pairs, count_pairs, merge_pairs, regroup, total_cost, with_labels
 from .pile import Pile
 from .record import Additive, Record
 from .text import html_table, listed, number, quoted, table, width
@@ -252,6 +252,19 @@ class ConfusionMatrix(Additive):
             ConfusedPair(true=labels[i], predicted=labels[j], count=-count)
             for count, i, j in nsmallest(n, mistakes)
         ]
+
+    def cost(
+        self, costs: Mapping[tuple[Any, Any], float], *, default: float | None = None
+    ) -> float:
+        """The total cost, given one for each (true, predicted) pair.
+
+        >>> pets = ConfusionMatrix([[8, 2], [1, 9]], labels=["cat", "dog"])
+        >>> pets.cost({("cat", "dog"): 5, ("dog", "cat"): 1})
+        11
+
+        A right answer is free unless listed. A mistake that is not listed costs `default`.
+        """
+        return total_cost(self._pairs, costs, default)
 
     def relabel(self, mapping: Mapping[Any, Any]) -> ConfusionMatrix:
         """Rename classes. Those that get the same name merge, and those left out stay.

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from itertools import chain
+from math import inf
 
 from .arithmetic import add_up, as_integers
 from .errors import InputError
-from .inputs import checked_counts
+from .inputs import as_number, checked_counts
 from .labels import check_class_count, check_labels, distinct, in_order
-from .text import quoted
+from .text import listed, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection, Iterable, Mapping
     from typing import Any
 
 
@@ -117,6 +118,36 @@ def with_labels(pairs: Pairs, labels: list[Any]) -> Pairs:
                 "List every class; to fold some together, use relabel afterwards."
             )
     return Pairs(labels, pairs.cells, pairs.whole)
+
+
+def total_cost(pairs: Pairs, costs: Mapping[Any, float], default: float | None) -> float:
+    if not hasattr(costs, "items"):
+        raise InputError("costs must be a dictionary from (true, predicted) pairs to numbers.")
+    prices = {pair: _price(cost, f"costs[{quoted(pair)}]") for pair, cost in costs.items()}
+    known = set(pairs.labels)
+    for pair in prices:
+        if not (isinstance(pair, tuple) and len(pair) == 2 and known.issuperset(pair)):
+            raise InputError(
+                f"costs has the key {quoted(pair)}, which is not a (true, predicted) pair of the "
+                f"labels {listed(pairs.labels)}. Correct it, or add the class with labels=."
+            )
+    for true, predicted in pairs.cells:
+        if true != predicted and (true, predicted) not in prices:
+            if default is None:
+                raise InputError(
+                    f"costs has no entry for {quoted(true)} predicted as {quoted(predicted)}. "
+                    "Add it, or pass default= for the mistakes that are not listed."
+                )
+            prices[true, predicted] = _price(default, "default")
+    terms = [count * prices.get(pair, 0) for pair, count in pairs.cells.items()]
+    return add_up(terms, all(type(term) is int for term in terms))
+
+
+def _price(cost: float, place: str) -> float:
+    price = as_number(cost, place)
+    if abs(price) == inf:
+        raise InputError(f"{place} is {price}. Use a large finite cost instead.")
+    return price
 
 
 def _group(items: Iterable[tuple[Any, float]]) -> dict[Any, list[float]]:

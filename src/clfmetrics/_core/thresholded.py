@@ -69,7 +69,7 @@ class Thresholded(TwoClass):
     _pile: Pile
     _edges: tuple[float, ...] | None  # The only thresholds there are, if the scores were binned.
 
-    def __init__(self) -> None:
+    def __init__(self, *_: object, **__: object) -> None:
         raise TypeError(f"Build one with {type(self).__name__}.from_scores(y_true, scores, ...).")
 
     @classmethod

@@ -1,0 +1,87 @@
+import math
+
+import pytest
+
+import clfmetrics
+from clfmetrics import ConfusionMatrix, MetricsWarning, Sweep
+
+CHOOSE = "Pass undefined=<number> to choose a value"
+
+
+def warned(call, *args, **options):
+    with pytest.warns(MetricsWarning) as caught:
+        result = call(*args, **options)
+    (warning,) = caught
+    assert warning.filename == __file__
+    return result, str(warning.message), warning.message.labels
+
+
+@pytest.mark.parametrize(
+    ("name", "y_true", "second", "why"),
+    [
+        ("precision", [1, 0], [0, 0], "nothing is flagged"),
+        ("recall", [0, 0], [0, 1], "no row is positive"),
+        ("specificity", [1, 1], [0, 1], "no row is negative"),
+        ("f1", [0], [0], "no row is positive and nothing is flagged"),
+        ("mcc", [0, 1], [1, 1], "the truth or the prediction is the same for every row"),
+        ("roc_auc", [1, 1], [0.2, 0.3], "no row is negative"),
+        ("average_precision", [0, 0], [0.2, 0.3], "no row has the label 1"),
+    ],
+)
+def test_undefined(name, y_true, second, why):
+    result, message, _ = warned(getattr(clfmetrics, name), y_true, second)
+    assert math.isnan(result)
+    assert message == f"{name} is undefined, because {why}. The result is NaN. {CHOOSE}."
+    assert getattr(clfmetrics, name)(y_true, second, undefined=0.25) == 0.25
+
+
+def test_an_average_names_the_undefined_classes_once():
+    matrix = ConfusionMatrix.from_labels(list("abc"), list("aaa"))
+    assert warned(matrix.average, "precision") == (
+        1 / 9,
+        "precision is undefined for 'b', 'c', where nothing is flagged. It counts as 0. "
+        f"{CHOOSE}, or undefined='skip' to leave such classes out.",
+        ("b", "c"),
+    )
+    assert matrix.average("precision", undefined=1) == pytest.approx(7 / 9)
+    assert math.isnan(warned(matrix.average, "false_alarms_per_hit")[0])
+    assert math.isnan(warned(matrix.average, lambda c: c.precision)[0])
+
+
+def test_averages_of_nothing():
+    one = ConfusionMatrix([[2]], labels=["a"])
+    assert warned(one.average, "fpr", "micro")[1].startswith("micro fpr is undefined, because no")
+    assert math.isnan(one.average("fpr", "micro", undefined="skip"))
+    assert math.isnan(one.average("fpr", undefined="skip"))
+    assert warned(ConfusionMatrix([], labels=[]).average, "f1")[1] == (
+        "The average f1 is undefined, because there is no class to average. "
+        f"The result is NaN. {CHOOSE}."
+    )
+
+
+def test_a_positive_label_that_matches_nothing():
+    text = "positive is 'Spam', but no row has that label. Check its spelling."
+    spam = ["spam"]
+    assert warned(clfmetrics.specificity, spam, spam, positive="Spam") == (1, text, ("Spam",))
+    assert warned(clfmetrics.f1, spam, spam, positive="Spam", undefined=0)[1] == text
+    assert warned(clfmetrics.brier, spam, [0.5], positive="Spam")[1] == text
+    assert warned(clfmetrics.roc_auc, spam, [0.5], positive="Spam", undefined=0)[1] == text
+
+
+@pytest.mark.parametrize(
+    "scores", [[0, 1, 1, 0], [True, False, True, True], [-1.0, 1.0, 1.0, -1.0]]
+)
+def test_labels_passed_as_scores(scores):
+    assert warned(Sweep.from_scores, [0, 1, 0, 1], scores)[1] == (
+        "The scores take only two values, which look like predicted labels, so there is one "
+        "threshold to try. Pass probabilities or decision values instead."
+    )
+
+
+def test_labels_that_differ_by_case_or_spaces():
+    assert warned(clfmetrics.accuracy, ["cat", "dog"], ["Cat ", "dog"]) == (
+        0.5,
+        "The labels 'cat', 'Cat ' differ only by case or surrounding spaces, and count as "
+        "different classes. If that is a slip, clean them with label.strip().lower().",
+        ("cat", "Cat "),
+    )
