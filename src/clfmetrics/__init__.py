@@ -39,7 +39,8 @@ __version__ = "0.1.0"
 # Everything else loads on first use. A new name goes in _LAZY, in __all__ and in the imports below.
 _LAZY = {
     "_stats": "",
-    "_decision": "",
+    "_decision": "Choice Cost Rule choose_threshold cost_curves cross_validate_threshold "
+    "rank_models roc_hull",
     "_diagnosis": "",
     "_reporting": "",
     "_verify": "",
@@ -49,32 +50,49 @@ _SUBPACKAGES = ("compat", "examples", "plot")
 __all__ = [
     "BinaryConfusion",
     "BinnedSweep",
+    "Choice",
     "ClassProbabilities",
     "ConfusionMatrix",
+    "Cost",
     "Curve",
     "InfeasibleError",
     "InputError",
     "MetricsError",
     "MetricsWarning",
     "MultiLabelConfusion",
+    "Rule",
     "Sweep",
     "accuracy",
     "average_precision",
     "balanced_accuracy",
     "brier",
+    "choose_threshold",
+    "cost_curves",
+    "cross_validate_threshold",
     "f1",
     "fbeta",
     "log_loss",
     "mcc",
     "precision",
+    "rank_models",
     "recall",
     "roc_auc",
+    "roc_hull",
     "specificity",
 ]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    pass
+    from ._decision import (
+        Choice,
+        Cost,
+        Rule,
+        choose_threshold,
+        cost_curves,
+        cross_validate_threshold,
+        rank_models,
+        roc_hull,
+    )
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,0 +1,153 @@
+"""`choose_threshold`: from a requirement to the threshold that serves it best."""
+
+from __future__ import annotations
+
+from math import inf
+
+from .._core.confusion import CELLS, BinaryConfusion
+from .._core.errors import InfeasibleError, InputError
+from .._core.names import lookup, name_of
+from .._core.record import Record
+from .._core.text import number, printable, quoted
+from .._core.thresholded import Thresholded
+from .cost import Cost
+from .goal import Goal, read_goal
+from .rounding import threshold_for
+from .search import best_cut
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .._core.confusion import MetricLike
+    from .constraints import Constraints
+    from .rule import Rule
+
+BASELINES = {"0.5": "a threshold of 0.5", "all": "flagging all", "none": "flagging none"}
+
+
+class Choice(Record):
+    """A `threshold`, with the `confusion` that it gives on the rows that it was tuned on.
+
+    Those rows flatter it: `cross_validate_threshold` says by how much.
+    """
+
+    threshold: float
+    confusion: BinaryConfusion
+    _goal: Goal
+    _savings: dict[str, float]
+
+    @property
+    def value(self) -> float:
+        """The metric that was maximized or minimized, on the tuning rows."""
+        return self.confusion.value(self._goal.metric)
+
+    @property
+    def guarantee(self) -> float | None:
+        """The confidence that the constraints all hold on new data, or None for no promise."""
+        return self._goal.guarantee
+
+    @property
+    def savings(self) -> dict[str, float]:
+        """For a `Cost`, what it saves over flagging "all", "none" and, for probabilities, "0.5"."""
+        return dict(self._savings)
+
+    @property
+    def rule(self) -> Rule:
+        """The choice in a form to save, ship and apply."""
+        from .rule import Rule
+
+        return Rule._of(self.threshold, self.confusion, self._goal)
+
+    def __repr__(self) -> str:
+        value = f"{printable(name_of(self._goal.metric))} {number(self.value)}"
+        return f"<Choice: threshold {self.threshold!r}, {value} on the tuning rows>"
+
+    def __str__(self) -> str:
+        goal, confusion = self._goal, self.confusion
+        values = [f"{name} {number(confusion.value(m))}" for name, m in goal.metrics.items()]
+        counts = [f"{cell} {number(confusion.value(cell))}" for cell in CELLS]
+        lines = [
+            f"Flag when score >= {self.threshold!r}",
+            f"Goal: {goal}",
+            f"On the tuning rows: {', '.join(values)} ({', '.join(counts)})",
+            *[f"Not met: {constraint}" for constraint in goal.unmet(confusion)],
+            *[f"Saves {number(s)} over {BASELINES[key]}" for key, s in self._savings.items()],
+        ]
+        return "\n".join(map(printable, lines))
+
+
+def choose_threshold(
+    sweep: Thresholded,
+    *,
+    maximize: MetricLike | None = None,
+    minimize: MetricLike | None = None,
+    subject_to: Constraints = (),
+    guarantee: float | None = None,
+) -> Choice:
+    """The best threshold for one metric, F1 by default, among those that meet the constraints.
+
+    >>> sweep = Sweep.from_scores([1, 1, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2])
+    >>> choose_threshold(sweep, maximize="precision", subject_to="recall >= 90%")
+    <Choice: threshold 0.3, precision 0.750 on the tuning rows>
+
+    The answer is exact. Among equals the fewest errors win, and then the highest threshold.
+    With `guarantee=0.95`, the constraints hold together on new data from the same source with
+    that probability. Raises `InfeasibleError`, which carries the `closest` choice.
+    """
+    return choose(checked_sweep(sweep), read_goal(maximize, minimize, subject_to, guarantee))
+
+
+def checked_sweep(sweep: object, name: str = "sweep") -> Thresholded:
+    if not isinstance(sweep, Thresholded):
+        raise InputError(
+            f"{name} is {quoted(sweep)}, not a Sweep. Build one with "
+            "Sweep.from_scores(y_true, scores)."
+        )
+    if not sweep._ranking:
+        raise InputError(f"{name} has no rows. Build it from labelled scores.")
+    return sweep
+
+
+def checked_models(sweeps: Any) -> dict[Any, Thresholded]:
+    if not hasattr(sweeps, "keys") or not sweeps:
+        raise InputError(f"{quoted(sweeps)} names no sweeps. Pass a dict of model name to Sweep.")
+    return {name: checked_sweep(s, f"The model {quoted(name)}") for name, s in sweeps.items()}
+
+
+def choose(sweep: Thresholded, goal: Goal, rivals: int = 1) -> Choice:
+    """The choice for a checked goal. A guarantee allows for picking among so many `rivals`."""
+    if goal.guarantee:
+        from .guarantee import choose_guaranteed
+
+        return choose_guaranteed(sweep, goal, rivals)
+    choice = choice_at(sweep, best_cut(sweep, goal), goal)
+    if goal.constraints and goal.unmet(choice.confusion):
+        raise InfeasibleError(
+            printable(
+                f"No threshold meets {goal.demands}. The closest is {choice.threshold!r}, where "
+                f"{goal.shortcomings(choice.confusion)}. Relax a constraint, or improve the model."
+            ),
+            choice,
+        )
+    if (value := choice.value) != value:
+        found = lookup(goal.metric)
+        where = f" that meets {goal.demands}" if goal.constraints else ""
+        why = f", because {found.undefined}" if found else ""
+        raise InfeasibleError(
+            printable(f"{name_of(goal.metric)} is undefined at every threshold{where}{why}."),
+            choice,
+        )
+    return choice
+
+
+def choice_at(sweep: Thresholded, cut: float, goal: Goal) -> Choice:
+    counts = sweep._ranking.counts_at(cut)
+    confusion = BinaryConfusion._of(counts, sweep._positive, sweep._prevalence)
+    savings = {}
+    if isinstance(cost := goal.metric, Cost):
+        half = 0.5 in sweep._edges if sweep._edges else sweep._holds_probabilities
+        baselines = {**({"0.5": 0.5} if half else {}), "all": -inf, "none": inf}
+        savings = {key: cost(sweep.at(t)) - cost(confusion) for key, t in baselines.items()}
+    threshold = threshold_for(sweep, cut)
+    return Choice(threshold=threshold, confusion=confusion, _goal=goal, _savings=savings)

@@ -1,0 +1,102 @@
+"""`Cost`: a price on each of the four outcomes."""
+
+from __future__ import annotations
+
+from math import inf, lcm
+from operator import mul
+
+from .._core.arithmetic import as_integers, divide
+from .._core.confusion import CELLS
+from .._core.errors import InputError
+from .._core.inputs import as_number
+from .._core.metric import LOWER, Metric
+from .._core.record import Record
+from .._core.text import quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .._core.confusion import BinaryConfusion
+    from .._core.metric import Fraction
+
+MAX_PRICE = 1e100
+
+
+class Cost(Record):
+    """The total cost of a classifier's decisions. It goes wherever a metric goes.
+
+    A miss costs as much as twenty false alarms:
+
+    >>> cost = Cost(fp=1, fn=20)
+    >>> cost(BinaryConfusion(tp=6, fp=2, fn=4, tn=88))  # 1*2 + 20*4
+    82
+
+    A gain is a negative cost.
+    """
+
+    fp: float
+    fn: float
+    tp: float
+    tn: float
+    _metric: Metric
+
+    def __init__(self, *, fp: float, fn: float, tp: float = 0, tn: float = 0) -> None:
+        prices = dict(zip(CELLS, map(_checked_price, CELLS, (tp, fp, fn, tn))))
+        super().__init__(**prices, _metric=_total_cost(prices))
+
+    def __call__(self, confusion: BinaryConfusion) -> float:
+        return confusion.value(self._metric)
+
+    @property
+    def _prices(self) -> dict[str, float]:
+        return {"fp": self.fp, "fn": self.fn, "tp": self.tp, "tn": self.tn}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cost) and self._prices == other._prices
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._prices.values()))
+
+    def __getstate__(self) -> dict[str, float]:
+        return self._prices
+
+    def __setstate__(self, prices: dict[str, float]) -> None:
+        Cost.__init__(self, **prices)
+
+    def __repr__(self) -> str:
+        shown = [f"{cell}={p!r}" for cell, p in self._prices.items() if p or cell in ("fp", "fn")]
+        return f"Cost({', '.join(shown)})"
+
+
+def _checked_price(cell: str, given: Any) -> float:
+    price = as_number(given, f"The cost of {cell}")
+    if abs(price) > MAX_PRICE:
+        raise InputError(
+            f"The cost of {cell} is {quoted(price)}, but it must lie within ±{MAX_PRICE:g}. "
+            f"To forbid an outcome, use a constraint such as '{cell} <= 0'."
+        )
+    return price
+
+
+def _total_cost(prices: dict[str, float]) -> Metric:
+    from fractions import Fraction as Exact
+
+    # Prices are read as the decimals that were typed, so that three of 0.1 tie with one of 0.3.
+    exact = [Exact(repr(price)) for price in prices.values()]
+    unit = lcm(*[price.denominator for price in exact])
+    whole = [int(price * unit) for price in exact]
+
+    def cost(*counts: float) -> Fraction:
+        """What all the decisions cost together."""
+        if type(counts[0]) is int:
+            total = sum(map(mul, whole, counts))
+            return (total if unit == 1 else divide(total, unit)), 1
+        cells, scale = as_integers(counts)
+        return divide(sum(map(mul, whole, cells)), unit * scale), 1
+
+    formula = " + ".join(f"{price!r} * {cell}" for cell, price in prices.items() if price)
+    metric = Metric(cost, formula or "0", better=LOWER, count=True)
+    if min(whole) < 0:
+        metric.low = -inf
+    return metric

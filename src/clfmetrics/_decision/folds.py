@@ -1,0 +1,150 @@
+"""What a tuned threshold will really deliver: cross-validate the tuning itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, compress, cycle, islice, repeat
+from operator import eq, ne
+from random import Random
+from typing import TYPE_CHECKING
+
+from .._core.confusion import BinaryConfusion
+from .._core.errors import InfeasibleError, InputError
+from .._core.inputs import all_floats, plain
+from .._core.names import lookup
+from .._core.ranking import Ranking
+from .._core.tally import Tally
+from .._core.text import number, quoted, table
+from .._core.thresholded import Thresholded
+from .choice import Choice, checked_sweep, choose
+from .constraints import Constraint
+from .goal import read_goal
+
+if TYPE_CHECKING:
+    from .._core.confusion import MetricLike
+    from .constraints import Constraints
+
+MAX_FOLDS = 100
+MAX_ROWS = 50_000_000
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """The `choice` tuned on all rows, and what to expect of it.
+
+    `confusion` counts each row once, at a threshold tuned without it. `thresholds` has one for
+    each fold; `infeasible_folds` of them are only the closest that their rows allowed.
+    """
+
+    choice: Choice
+    confusion: BinaryConfusion
+    thresholds: tuple[float, ...]
+    infeasible_folds: int
+
+    @property
+    def value(self) -> float:
+        """The metric that was maximized or minimized, on rows held out from the tuning."""
+        return self.confusion.value(self.choice._goal.metric)
+
+    @property
+    def optimism(self) -> float:
+        """How much better the tuning rows made that metric look. Luck can make it negative."""
+        tuned, held_out = self.choice.value, self.value
+        return tuned - held_out if self.choice._goal.direction > 0 else held_out - tuned
+
+    def __str__(self) -> str:
+        sides = self.choice.confusion, self.confusion
+        rows = [
+            (name, *[number(side.value(metric)) for side in sides])
+            for name, metric in self.choice._goal.metrics.items()
+        ]
+        failed = f"\nNo threshold met the goal in {self.infeasible_folds} of them."
+        return (
+            f"{table([('', 'tuning rows', 'held out'), *rows])}\n"
+            f"The threshold {self.choice.threshold!r} moves from {min(self.thresholds)!r} to "
+            f"{max(self.thresholds)!r} over {len(self.thresholds)} folds."
+            f"{failed if self.infeasible_folds else ''}"
+        )
+
+
+def cross_validate_threshold(
+    sweep: Thresholded,
+    *,
+    maximize: MetricLike | None = None,
+    minimize: MetricLike | None = None,
+    subject_to: Constraints = (),
+    folds: int = 5,
+    seed: int = 0,
+) -> CrossValidation:
+    """Deal the rows into folds; for each, tune on the others and count on it; pool the counts.
+
+    >>> sweep = Sweep.from_scores([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.8, 0.9])
+    >>> result = cross_validate_threshold(sweep, maximize="accuracy", folds=3)
+    >>> result.value < result.choice.value
+    True
+
+    Each fold has the same mix of classes. Takes O(folds * rows).
+    """
+    goal = read_goal(maximize, minimize, subject_to, None)
+    folds, seed = plain(folds), plain(seed)
+    _check_foldable(checked_sweep(sweep), folds, seed)
+    choice = choose(sweep, goal)
+    ranking, random = sweep._ranking, Random(seed)
+    rows = ranking.positives.total + ranking.negatives.total
+    dealt = [_deal(tally, folds, random) for tally in (ranking.positives, ranking.negatives)]
+    held_out, thresholds, infeasible = [], [], 0
+    for (positives, held_positives), (negatives, held_negatives) in zip(*dealt):
+        tuning = sweep._of(
+            Ranking(positives, negatives), sweep._positive, sweep._prevalence, sweep._edges
+        )
+        share = (positives.total + negatives.total) / rows
+        scaled = tuple(_for_share(constraint, share) for constraint in goal.constraints)
+        try:
+            threshold = choose(tuning, goal.but(constraints=scaled) if scaled else goal).threshold
+        except InfeasibleError as error:
+            threshold, infeasible = error.closest.threshold, infeasible + 1
+        thresholds.append(threshold)
+        held_out.append(Ranking(held_positives, held_negatives).counts_at(threshold))
+    pooled = BinaryConfusion._of(map(sum, zip(*held_out)), sweep._positive, sweep._prevalence)
+    return CrossValidation(choice, pooled, tuple(thresholds), infeasible)
+
+
+def _deal(tally: Tally, folds: int, random: Random) -> Iterator[tuple[Tally, Tally]]:
+    """For each fold, one class's rows outside it and inside it. Tied rows are dealt one by one."""
+    counts = map(int, tally.counts())
+    scores = list(chain.from_iterable(map(repeat, tally.scores, counts)))
+    hands = list(islice(cycle(range(folds)), len(scores)))
+    random.shuffle(hands)
+    floats = all_floats(scores)
+    for fold in range(folds):
+        outside, inside = (compress(scores, map(test, hands, repeat(fold))) for test in (ne, eq))
+        yield Tally.of([*outside], None, True, floats), Tally.of([*inside], None, True, floats)
+
+
+def _for_share(constraint: Constraint, share: float) -> Constraint:
+    """At most 200 alerts in all the rows is at most 160 in four fifths of them."""
+    found = lookup(constraint.metric)
+    if not (found and found.count):
+        return constraint
+    return Constraint(constraint.metric, constraint.op, constraint.bound * share)
+
+
+def _check_foldable(sweep: Thresholded, folds: int, seed: int) -> None:
+    if type(folds) is not int or not 2 <= folds <= MAX_FOLDS:
+        raise InputError(f"folds is {quoted(folds)}. Pass a whole number from 2 to {MAX_FOLDS}.")
+    if type(seed) is not int:
+        raise InputError(f"seed is {quoted(seed)}. Pass a whole number.")
+    if not sweep._whole:
+        raise InputError(
+            "Rows with fractional weights cannot be dealt into folds. If the weights only "
+            "rebalance the classes, leave them out and use at_prevalence."
+        )
+    sizes = sweep._ranking.positives.total, sweep._ranking.negatives.total
+    if min(sizes) < folds:
+        raise InputError(
+            f"{folds} folds need {folds} rows of each class, and one class has {min(sizes)}. "
+            "Use fewer folds, or label more rows."
+        )
+    if sum(sizes) > MAX_ROWS:
+        raise InputError(f"Cross-validation takes at most {MAX_ROWS:,} rows. Use a random sample.")

@@ -1,0 +1,87 @@
+"""What a threshold is chosen for."""
+
+from __future__ import annotations
+
+from .._core.errors import InputError
+from .._core.inputs import as_share
+from .._core.metric import HIGHER, LOWER
+from .._core.names import lookup, name_of
+from .._core.record import Record
+from .._core.text import number
+from .constraints import Constraint, checked_metric, parse_constraints
+from .cost import Cost
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._core.confusion import BinaryConfusion, MetricLike
+    from .constraints import Constraints
+
+VERBS = {HIGHER: "maximize", LOWER: "minimize"}
+
+
+class Goal(Record):
+    """One metric to push in one `direction`, under constraints that may be guaranteed."""
+
+    metric: MetricLike
+    direction: int
+    constraints: tuple[Constraint, ...]
+    guarantee: float | None
+
+    def but(self, **changes: object) -> Goal:
+        return Goal(**{**vars(self), **changes})
+
+    def unmet(self, confusion: BinaryConfusion) -> list[Constraint]:
+        return [c for c in self.constraints if not c.holds(confusion.value(c.metric))]
+
+    def shortcomings(self, confusion: BinaryConfusion) -> str:
+        """The values that fail, as in "recall is 0.850 and fpr is 0.200"."""
+        values = (f"{c.name} is {number(confusion.value(c.metric))}" for c in self.unmet(confusion))
+        return " and ".join(values)
+
+    @property
+    def metrics(self) -> dict[str, MetricLike]:
+        """Every metric that the goal mentions, by name."""
+        return {name_of(m): m for m in (self.metric, *[c.metric for c in self.constraints])}
+
+    @property
+    def demands(self) -> str:
+        return " and ".join(map(str, self.constraints))
+
+    def __str__(self) -> str:
+        what = repr(self.metric) if isinstance(self.metric, Cost) else name_of(self.metric)
+        subject_to = f", subject to {self.demands}" if self.constraints else ""
+        promise = f", with a {percent(self.guarantee)} guarantee" if self.guarantee else ""
+        return f"{VERBS[self.direction]} {what}{subject_to}{promise}"
+
+
+BEST_F1 = Goal(metric="f1", direction=HIGHER, constraints=(), guarantee=None)
+
+
+def read_goal(
+    maximize: MetricLike | None,
+    minimize: MetricLike | None,
+    subject_to: Constraints,
+    guarantee: float | None,
+) -> Goal:
+    """Check a caller's options. With nothing to maximize or minimize, the goal is the best F1."""
+    if maximize in (None, "f1") and minimize is guarantee is None and subject_to == ():
+        return BEST_F1
+    if maximize is not None and minimize is not None:
+        raise InputError("Pass maximize or minimize, not both. Make the other a constraint.")
+    direction, given = (HIGHER, maximize) if minimize is None else (LOWER, minimize)
+    metric = checked_metric("f1" if given is None else given)
+    if (found := lookup(metric)) and found.better == -direction:
+        raise InputError(
+            f"To {VERBS[direction]} {found.name} would pick the worst threshold. "
+            f"Ask to {VERBS[-direction]} it."
+        )
+    constraints = parse_constraints(subject_to)
+    if guarantee is not None:
+        guarantee = as_share(guarantee, "guarantee")
+        if not constraints:
+            raise InputError("A guarantee is about constraints. Add one, such as 'recall >= 0.9'.")
+    return Goal(metric=metric, direction=direction, constraints=constraints, guarantee=guarantee)
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.10g}%"

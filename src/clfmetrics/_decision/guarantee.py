@@ -1,0 +1,180 @@
+"""Constraints that hold on new data, and not just on the rows at hand.
+
+Each constraint is swapped for a stricter one. The chance that this lets *any* bad threshold
+through is at most a set risk, so the search may pick whichever of the others it likes best.
+The constraints share the risk equally, and so hold together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import ceil, exp, inf, log, log1p, sqrt
+
+from .._core.errors import InfeasibleError, InputError
+from .._core.metric import HIGHER, NEITHER, Metric
+from .._core.names import find
+from .._core.text import printable
+from .._core.thresholded import Thresholded
+from .._stats.binomial import upper_tail
+from .choice import Choice, choice_at, choose
+from .constraints import Constraint
+from .goal import Goal, percent
+from .search import best_cut
+
+MAX_ROWS = 10**10
+
+# Each is so many rows out of these. The first five are out of the same rows at every threshold.
+_OUT_OF = {
+    "recall": "positives",
+    "fnr": "positives",
+    "fpr": "negatives",
+    "specificity": "negatives",
+    "flag_rate": "rows",
+    "precision": "flagged rows",
+    "npv": "unflagged rows",
+}
+_GROWTH = (2, 3, 5, 10, 20, 50, 100)
+
+
+def choose_guaranteed(sweep: Thresholded, goal: Goal, rivals: int) -> Choice:
+    assert goal.guarantee
+    _check_promisable(sweep, goal)
+    plain = choose(sweep, goal.but(guarantee=None))  # Raises if even these rows fall short.
+    risk = (1 - goal.guarantee) / (len(goal.constraints) * rivals)
+    claims = [_Claim(sweep, constraint, risk) for constraint in goal.constraints]
+    if choice := _attempt(sweep, goal, claims, growth=1):
+        return choice
+    needs = [need for claim in claims if (need := claim.need())]
+    if all(claim.chance < 1 for claim in claims):
+        affordable = (g for g in _GROWTH if g * claims[0].rows <= MAX_ROWS / 100)
+        if growth := next((g for g in affordable if _attempt(sweep, goal, claims, g)), None):
+            needs.append(f"If the rates seen here last, about {growth} times the rows would do.")
+    raise InfeasibleError(
+        printable(
+            f"These rows meet {goal.demands} at threshold {plain.threshold!r}, but are too few to "
+            f"promise it with {percent(goal.guarantee)} confidence. "
+            + " ".join([*needs, "Label more rows, or relax a constraint or the guarantee."])
+        ),
+        plain,
+    )
+
+
+def _attempt(sweep: Thresholded, goal: Goal, claims: list[_Claim], growth: int) -> Choice | None:
+    """The best choice that could be promised, if each row stood for `growth` rows."""
+    stricter = [claim.stricter(growth) for claim in claims if claim.chance > 0]
+    strict = goal.but(constraints=(*goal.constraints, *stricter))
+    choice = choice_at(sweep, best_cut(sweep, strict), goal)
+    return None if strict.unmet(choice.confusion) or choice.value != choice.value else choice
+
+
+def _check_promisable(sweep: Thresholded, goal: Goal) -> None:
+    for constraint in goal.constraints:
+        if not isinstance(constraint.metric, str) or constraint.metric not in _OUT_OF:
+            raise InputError(
+                f"{printable(constraint.name)} cannot be guaranteed. "
+                f"These can: {', '.join(_OUT_OF)}."
+            )
+        if sweep._prevalence and not find(constraint.metric).within_class:
+            raise InputError(
+                f"{constraint.name} cannot be guaranteed at a stated prevalence. Use rows that "
+                "have the real mix of classes, or guarantee recall and fpr."
+            )
+    if not sweep._whole:
+        raise InputError(
+            "A guarantee needs numbers of rows, and these weights are fractional. If they only "
+            "rebalance the classes, leave them out and use at_prevalence."
+        )
+    if sum(sweep._ranking.counts_at(inf)) > MAX_ROWS:
+        raise InputError(f"A guarantee takes at most {MAX_ROWS:,} rows. Use a random sample.")
+
+
+class _Claim:
+    """A constraint read as "each row is a success with at least this `chance`".
+
+    Under a floor a success is a row that the metric counts; under a ceiling, one that it does not.
+    """
+
+    def __init__(self, sweep: Thresholded, constraint: Constraint, risk: float) -> None:
+        self.constraint, self.risk = constraint, risk
+        self.metric, self.floor = find(constraint.metric), constraint.direction == HIGHER
+        self.chance = constraint.bound if self.floor else 1 - constraint.bound
+        self.moves = "flagged" in _OUT_OF[self.metric.name]  # Its rows depend on the threshold.
+        counts = sweep._ranking.counts_at(inf)
+        self.rows = int(sum(counts))
+        self.tries = int(self.metric.fraction(*counts)[1])
+
+    def stricter(self, growth: int) -> Constraint:
+        if self.chance == 1:
+            return Constraint(self.metric, ">", 1)  # No sample proves perfection.
+        if self.moves:
+            return Constraint(self._evidence(growth), ">=", -log(self.risk))
+        tries = self.tries * growth
+        needed = successes_needed(tries, self.chance, self.risk)
+        if self.floor:
+            return Constraint(self.metric, ">=", needed / tries)
+        return Constraint(self.metric, "<=", (tries - needed) / tries)
+
+    def _evidence(self, growth: int) -> Metric:
+        steps = evidence_steps(self.chance, self.risk, self.rows * growth)
+
+        def evidence(*counts: float) -> tuple[float, float]:
+            counted, tries = self.metric.fraction(*counts)
+            successes = counted if self.floor else tries - counted
+            return log_evidence(steps, successes * growth, (tries - successes) * growth), 1
+
+        return Metric(evidence, "", better=HIGHER if self.floor else NEITHER, count=True)
+
+    def need(self) -> str:
+        """What it takes even when every row is a success, if that helps to explain a refusal."""
+        if self.chance == 1:
+            return f"No number of rows can promise {self.constraint}."
+        if self.chance == 0:
+            return ""
+        rows = _OUT_OF[self.metric.name]
+        if self.moves:
+            steps = evidence_steps(self.chance, self.risk, self.rows)
+            least = _first(lambda k: log_evidence(steps, k, 0) >= -log(self.risk), 2**80)
+            return f"{self.constraint} takes at least {least:,} {rows}, and more if any is wrong."
+        least = ceil(log(self.risk) / log(self.chance))
+        if least <= self.tries:
+            return ""
+        return f"{self.constraint} takes at least {least:,} {rows}, and there are {self.tries:,}."
+
+
+def successes_needed(tries: int, chance: float, risk: float) -> int:
+    """The fewest successes that luck would give at most `risk` of the time; tries + 1 if none.
+
+    >>> successes_needed(100, 0.9, 0.05)  # To promise 90% recall, catch 96 of 100.
+    96
+    """
+    return _first(lambda k: upper_tail(k, tries, chance) <= risk, tries + 1)
+
+
+def evidence_steps(chance: float, risk: float, rows: int) -> list[tuple[float, float]]:
+    """For each of a few better chances, what a success and a failure add to its log likelihood.
+
+    Each closes half as much of the gap to 1 as the last, until it is too fine for so many rows.
+    """
+    finest = sqrt(2 * -log(risk) * chance / ((1 - chance) * rows))
+    shares = [0.8]
+    while shares[-1] / 2 >= finest > 0:
+        shares.append(shares[-1] / 2)
+    return [(log1p(share * (1 - chance) / chance), log1p(-share)) for share in shares]
+
+
+def log_evidence(steps: list[tuple[float, float]], successes: float, failures: float) -> float:
+    """The log of the mean likelihood ratio. By Ville's inequality, the chance that the ratio
+    reaches 1 / risk at any threshold where the claim is false is at most `risk`.
+    """
+    logs = [successes * gain + failures * loss for gain, loss in steps]
+    largest = max(logs)
+    return largest + log(sum([exp(term - largest) for term in logs]) / len(logs))
+
+
+def _first(enough: Callable[[int], bool], most: int) -> int:
+    """The least whole number that is enough, given that `most` is."""
+    low = 0
+    while low < most:
+        middle = (low + most) // 2
+        low, most = (low, middle) if enough(middle) else (middle + 1, most)
+    return most

@@ -1,0 +1,104 @@
+"""`rank_models`: each model at its own best threshold, best first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .._core.errors import InfeasibleError
+from .._core.text import number, printable, table
+from .._core.thresholded import Thresholded
+from .choice import Choice, checked_models, choose
+from .goal import read_goal
+
+if TYPE_CHECKING:
+    from .._core.confusion import MetricLike
+    from .constraints import Constraints
+
+
+@dataclass(frozen=True)
+class RankedModel:
+    """A model's `choice`. If it has a `problem`, that is only the closest that it comes."""
+
+    name: Any
+    choice: Choice
+    problem: str | None
+
+    @property
+    def feasible(self) -> bool:
+        return self.problem is None
+
+
+@dataclass(frozen=True)
+class ModelRanking:
+    """The feasible models, best first, and then the others, nearest first."""
+
+    models: tuple[RankedModel, ...]
+
+    @property
+    def best(self) -> RankedModel:
+        """The winner. Raises `InfeasibleError` if there is none."""
+        first = self.models[0]
+        if not first.feasible:
+            nearest = f"No model will do. The nearest is {printable(first.name)}: {first.problem}"
+            raise InfeasibleError(nearest, first.choice)
+        return first
+
+    def __iter__(self) -> Iterator[RankedModel]:
+        return iter(self.models)
+
+    def __len__(self) -> int:
+        return len(self.models)
+
+    def __getitem__(self, place: int) -> RankedModel:
+        return self.models[place]
+
+    def __str__(self) -> str:
+        goal = self.models[0].choice._goal
+        metrics = goal.metrics
+        rows = [("model", "threshold", *metrics, "")]
+        for model in self.models:
+            confusion = model.choice.confusion
+            values = [number(confusion.value(metric)) for metric in metrics.values()]
+            undefined = model.choice.value != model.choice.value
+            fault = "not met" if goal.unmet(confusion) or undefined else "too few rows"
+            verdict = "" if model.feasible else fault
+            rows.append((model.name, repr(model.choice.threshold), *values, verdict))
+        return table(rows) + "\nMeasured on the tuning rows."
+
+
+def rank_models(
+    sweeps_by_name: Mapping[Any, Thresholded],
+    *,
+    maximize: MetricLike | None = None,
+    minimize: MetricLike | None = None,
+    subject_to: Constraints = (),
+    guarantee: float | None = None,
+) -> ModelRanking:
+    """Run `choose_threshold` on each model, and rank them. Equals keep their order.
+
+    >>> truth = [1, 1, 0, 0]
+    >>> old = Sweep.from_scores(truth, [0.9, 0.3, 0.6, 0.1])
+    >>> new = Sweep.from_scores(truth, [0.9, 0.7, 0.2, 0.1])
+    >>> rank_models({"old": old, "new": new}, maximize="f1").best.name
+    'new'
+
+    A guarantee covers all the models at once, so that it holds for whichever is picked.
+    """
+    sweeps = checked_models(sweeps_by_name)
+    goal = read_goal(maximize, minimize, subject_to, guarantee)
+    models = []
+    for name, sweep in sweeps.items():
+        try:
+            models.append(RankedModel(name, choose(sweep, goal, len(sweeps)), None))
+        except InfeasibleError as error:
+            models.append(RankedModel(name, error.closest, str(error)))
+
+    def standing(model: RankedModel) -> tuple[float, ...]:
+        confusion, value = model.choice.confusion, model.choice.value
+        gaps = [c.shortfall(confusion.value(c.metric)) for c in goal.unmet(confusion)]
+        loss = -goal.direction * value if value == value else 0
+        return not model.feasible, sum(gaps), len(gaps), value != value, loss
+
+    return ModelRanking(tuple(sorted(models, key=standing)))

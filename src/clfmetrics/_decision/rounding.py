@@ -1,0 +1,44 @@
+"""Turn a cut between two scores into a threshold that a person can type."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from math import floor, inf, log10
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._core.thresholded import Thresholded
+
+
+def threshold_for(sweep: Thresholded, cut: float) -> float:
+    """A threshold that flags the same rows as the score `cut`, with room on both sides."""
+    if sweep._edges:  # Nothing is known between the edges.
+        return cut
+    ranking, below = sweep._ranking, -inf
+    for scores in (ranking.positives.scores, ranking.negatives.scores):
+        if (position := bisect_left(scores, cut)) and scores[position - 1] > below:
+            below = scores[position - 1]
+    return cut if below == -inf or cut == inf else between(below, cut)
+
+
+def between(low: float, high: float) -> float:
+    """The shortest decimal in the middle half of a gap; `high` if no float lies inside.
+
+    >>> between(0.4213, 0.4871), between(0.38, 0.59), between(2**60, 2**60 + 1) - 2**60
+    (0.47, 0.5, 1)
+    """
+    try:
+        middle, quarter = low / 2 + high / 2, high / 4 - low / 4
+        if not low < middle < high:
+            return high
+        bottom, top = low + quarter, high - quarter
+        # Steps of this decimal place cannot jump the middle half. Coarser ones land at most once.
+        place = -floor(log10(2 * quarter or high - low))
+        short = round(middle, place - 1)
+        if not bottom <= short <= top:
+            short = round(top, place)
+            if short > top:
+                short = round(short - 10.0**-place, place)
+    except OverflowError:  # Beyond the range of floats.
+        return high
+    return short + 0.0 if low < short < high else middle  # Adding zero turns -0.0 into 0.0.

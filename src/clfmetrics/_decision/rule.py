@@ -1,0 +1,247 @@
+"""`Rule`: a chosen threshold, as a small file that any language can apply."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .._core import storage
+from .._core.confusion import BinaryConfusion
+from .._core.errors import InputError
+from .._core.files import write_atomically
+from .._core.inputs import column, columns, numbers
+from .._core.labels import mark_positives
+from .._core.names import name_of
+from .._core.record import Record
+from .._core.text import number, printable, quoted, table
+from .constraints import parse_constraints
+from .cost import Cost
+from .goal import VERBS, Goal, read_goal
+
+if TYPE_CHECKING:
+    from .._core.confusion import MetricLike
+    from .constraints import Constraints
+
+MAX_BYTES = 1_000_000
+
+_FORMAT = "rule"
+_COMPARISON = "score >= threshold"
+
+
+class Rule(Record):
+    """Flag a row when `score >= threshold`. Get one from `Choice.rule` or `Rule.load`.
+
+    >>> sweep = Sweep.from_scores([1, 1, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2])
+    >>> rule = choose_threshold(sweep, maximize="precision", subject_to="recall >= 0.9").rule
+    >>> rule.flag([0.8, 0.3, 0.1])
+    [True, True, False]
+
+    It remembers what it was chosen for, and the `confusion` that it gave on the tuning rows.
+    """
+
+    threshold: float
+    confusion: BinaryConfusion
+    _goal: Goal
+
+    def __init__(self) -> None:
+        raise TypeError("Get a Rule from choose_threshold(...).rule, or from Rule.load(path).")
+
+    @classmethod
+    def _of(cls, threshold: float, confusion: BinaryConfusion, goal: Goal) -> Rule:
+        self = cls.__new__(cls)
+        Record.__init__(self, threshold=threshold, confusion=confusion, _goal=goal)
+        return self
+
+    @property
+    def positive(self) -> Any:
+        """The label that a flag stands for."""
+        return self.confusion.positive
+
+    def flag(self, scores: Iterable[float]) -> list[bool]:
+        """Which rows to flag. A missing score is an error, never a row left alone."""
+        return [score >= self.threshold for score in numbers(column(scores, "scores"), "scores")]
+
+    def check(
+        self,
+        y_true: Iterable[Any],
+        scores: Iterable[float],
+        *,
+        positive: Any = None,
+        weights: Iterable[float] | None = None,
+        prevalence: float | None = None,
+        subject_to: Constraints | None = None,
+    ) -> RuleCheck:
+        """Whether fresh labelled rows still meet the rule's constraints.
+
+        The positive label, any stated prevalence and the constraints are the rule's unless given.
+        """
+        demands = self._goal.constraints if subject_to is None else parse_constraints(subject_to)
+        if not demands:
+            raise InputError("This rule has no constraints. Give one to check, as subject_to.")
+        y_true, scores, weights = columns(y_true=y_true, scores=scores, weights=weights)
+        if not y_true:
+            raise InputError("There are no rows to check the rule on.")
+        label = self.positive if positive is None else positive
+        (truth,), label = mark_positives({"y_true": y_true}, label)
+        counts = BinaryConfusion.from_labels(truth, self.flag(scores), weights=weights)._counts
+        fresh = BinaryConfusion._of(counts, label)
+        stated = self.confusion._prevalence if prevalence is None else prevalence
+        fresh = fresh if stated is None else fresh.at_prevalence(stated)
+        results = []
+        for demand in demands:
+            value, tuned = fresh.value(demand.metric), self.confusion.value(demand.metric)
+            results.append(Outcome(str(demand), value, tuned, demand.holds(value)))
+        return RuleCheck(fresh, tuple(results))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes. Of a caller's own function, only the name is kept."""
+        goal = self._goal
+        return {
+            **storage.header(_FORMAT),
+            "flag_when": _COMPARISON,
+            "threshold": storage.store_number(self.threshold),
+            "positive": storage.store_label(self.positive),
+            "objective": {"direction": VERBS[goal.direction], "metric": _store(goal.metric)},
+            "constraints": [
+                {"metric": _store(c.metric), "op": c.op, "bound": c.bound} for c in goal.constraints
+            ],
+            "guarantee": goal.guarantee,
+            "confusion": self.confusion.to_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Rule:
+        """Read what `to_dict` wrote, in this release or an earlier one."""
+        names = "flag_when threshold positive confusion objective constraints guarantee"
+        comparison, threshold, positive, counts, *goal = storage.fields(
+            data, _FORMAT, *names.split()
+        )
+        threshold = storage.load_number(threshold)
+        if type(threshold) not in (int, float) or threshold != threshold:
+            raise storage.damaged(_FORMAT, f"its threshold is {quoted(threshold)}")
+        if comparison != _COMPARISON:
+            raise storage.damaged(_FORMAT, f"its flag_when is not {_COMPARISON!r}")
+        try:
+            tuned = BinaryConfusion.from_dict(counts)
+        except InputError:
+            raise storage.damaged(_FORMAT, "its confusion cannot be read") from None
+        label = storage.load_label(positive, _FORMAT)
+        tuned = BinaryConfusion._of(tuned._counts, label, tuned._prevalence)
+        return cls._of(threshold, tuned, _load_goal(*goal))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the rule as JSON. A failure leaves any old file whole."""
+        write_atomically(path, json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Rule:
+        """Read a saved rule. A foreign, newer or damaged file gets an error that says which."""
+        with open(path, "rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        try:
+            return cls.from_dict(_parse(content))
+        except InputError as error:
+            raise InputError(f"{printable(os.fspath(path))}: {error}") from None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rule):
+            return NotImplemented
+        return super().__eq__(other) and self.positive == other.positive
+
+    def __repr__(self) -> str:
+        return f"<Rule: {quoted(self.positive)} when score >= {self.threshold!r}>"
+
+    def __str__(self) -> str:
+        lines = f"Flag as {quoted(self.positive)} when score >= {self.threshold!r}", self._goal
+        return "\nGoal: ".join(map(printable, lines))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One constraint, with its metric's `value` now and its `tuning_value` when chosen."""
+
+    constraint: str
+    value: float
+    tuning_value: float
+    met: bool
+
+
+@dataclass(frozen=True)
+class RuleCheck:
+    """How a rule did on fresh rows. It is true when the rule `passed`."""
+
+    confusion: BinaryConfusion
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(outcome.met for outcome in self.outcomes)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        rows = [
+            (o.constraint, number(o.tuning_value), number(o.value), "met" if o.met else "NOT MET")
+            for o in self.outcomes
+        ]
+        return table([("constraint", "when chosen", "now", ""), *rows])
+
+
+@dataclass(frozen=True)
+class _LostFunction:
+    """Stands in for a caller's own metric, whose code no file holds."""
+
+    __name__: str
+
+    def __call__(self, confusion: BinaryConfusion) -> float:
+        raise InputError(
+            f"The rule was chosen with the function {quoted(self.__name__)}, which a file cannot "
+            "hold. Give the constraints to check, as subject_to."
+        )
+
+
+def _store(metric: MetricLike) -> Any:
+    if isinstance(metric, Cost):
+        return {"cost": metric._prices}
+    return metric if isinstance(metric, str) else {"function": name_of(metric)}
+
+
+def _load_metric(stored: Any) -> MetricLike:
+    if isinstance(stored, str):
+        return stored
+    return Cost(**stored["cost"]) if "cost" in stored else _LostFunction(stored["function"] + "")
+
+
+def _load_goal(objective: Any, constraints: Any, guarantee: Any) -> Goal:
+    try:
+        aims: dict[str, Any] = dict.fromkeys(VERBS.values())
+        aims[objective["direction"]] = _load_metric(objective["metric"])
+        triples = [(_load_metric(c["metric"]), c["op"], c["bound"]) for c in constraints + []]
+        return read_goal(**aims, subject_to=triples, guarantee=guarantee)
+    except (InputError, LookupError, TypeError):
+        raise storage.damaged(_FORMAT, "its objective, constraints or guarantee is wrong") from None
+
+
+def _parse(content: bytes) -> Any:
+    try:
+        if len(content) <= MAX_BYTES:
+            return json.loads(content, object_pairs_hook=_without_repeats)
+        why = f"it is over {MAX_BYTES:,} bytes"
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        why = "it is not valid JSON"
+    if b"clfmetrics.rule" in content:
+        raise storage.damaged(_FORMAT, why)
+    raise InputError(f"This is not a stored clfmetrics.rule: {why}. Check where it is from.")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    # Parsers disagree on which of two thresholds counts, so two languages would flag differently.
+    if len(fields := dict(pairs)) < len(pairs):
+        raise storage.damaged(_FORMAT, "a field appears twice")
+    return fields

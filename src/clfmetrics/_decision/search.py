@@ -1,0 +1,156 @@
+"""Find the best cut exactly, while looking at few of them.
+
+Every cut has a *standing*, a tuple in which lower is better: how far it is from meeting the
+constraints, then the objective, then its errors. The search is for the lowest standing.
+
+Most goals dislike false alarms. A cut that adds only negatives to the cut above it cannot then
+win, which leaves the corners (see `ranking`). And no corner in a run of them can stand better
+than an imaginary cut with the run's most hits and its fewest false alarms. So we keep halving
+whichever run looks best, and the first single cut to come out on top has beaten them all.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from heapq import heapify, heappop, heappush
+from math import inf
+
+from .._core.confusion import measure
+from .._core.metric import LOWER, Metric
+from .._core.names import lookup
+from .cost import Cost
+from .goal import BEST_F1
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from .._core.confusion import MetricLike
+    from .._core.ranking import Ranking
+    from .._core.thresholded import Thresholded
+    from .goal import Goal
+
+    Counts = Sequence[float]
+    Standing = tuple[float, ...]
+
+_FEW = 2000  # Up to this many corners, trying each for F1 is quicker than skipping any.
+_ROUNDING = 1e-9  # More than sums of fractional weights can be off by.
+
+_ERROR_RATE = Metric(lambda tp, fp, fn, tn: (fp + fn, tp + fp + fn + tn), "(fp + fn) / total")
+
+
+def best_cut(sweep: Thresholded, goal: Goal) -> float:
+    """The lowest score to flag, or inf. If no cut meets the constraints, the nearest miss."""
+    ranking = sweep._ranking
+    positives = ranking.positives
+    as_counted = positives.whole and not (sweep._prevalence or sweep._edges)
+    if goal is BEST_F1 and as_counted and 0 < positives.total <= _FEW:
+        return _best_f1(ranking)
+    judge = _Judge(sweep, goal)
+    if judge.dislikes_false_alarms:
+        return _halve_runs(ranking, judge, binned=bool(sweep._edges))
+    cuts = ranking.cuts()
+    standings = map(judge.standing, zip(*cuts.columns()), cuts.thresholds)
+    if sweep._edges:  # The bin below the first edge is no threshold.
+        return -min(standing for standing in standings if standing[-1] < inf)[-1]
+    return -min(standings)[-1]
+
+
+def _best_f1(ranking: Ranking) -> float:
+    """The commonest search, with no Python call per corner: F1 / 2 = tp / (flagged + positives)."""
+    positives, negatives = ranking.positives, ranking.negatives
+    positions = range(len(positives))
+    fn, tn = list(positives.below(positions)), negatives.below(ranking.places()[0])
+    total, most = positives.total, 2 * positives.total + negatives.total
+    halves = [(total - missed) / (most - missed - spared) for missed, spared in zip(fn, tn)]
+    halves.reverse()  # At equal F1, the higher cut makes fewer errors.
+    return positives.scores[~halves.index(max(halves))]
+
+
+def _halve_runs(ranking: Ranking, judge: _Judge, *, binned: bool) -> float:
+    positives, negatives = ranking.positives, ranking.negatives
+    scores = positives.scores
+
+    def run(low: int, high: int) -> tuple[Standing, int, int]:
+        """The corners from position `low` to `high`, with a standing that none of them beats."""
+        fn, tp = positives.split(low)
+        tn, fp = negatives.split(bisect_left(negatives.scores, scores[high]))
+        if low == high:
+            return judge.standing((tp, fp, fn, tn), scores[high]), low, high
+        most_fn, least_tp = positives.split(high)
+        return (
+            judge.standing((tp, fp, fn, tn), scores[high], (least_tp, fp, most_fn, tn)),
+            low,
+            high,
+        )
+
+    # Flagging nothing is no corner, and where it is undefined, the next cut down stands in for it.
+    ends = [cut for cut in (inf, ranking.extremes()[1]) if cut > -inf or not binned]
+    runs = [(judge.standing(ranking.counts_at(cut), cut), 0, 0) for cut in ends]
+    first = 1 if binned and -inf in scores[:1] else 0
+    if first < len(scores):
+        runs.append(run(first, len(scores) - 1))
+    heapify(runs)
+    while True:
+        standing, low, high = heappop(runs)
+        if low == high:
+            return -standing[-1]
+        middle = (low + high) // 2
+        heappush(runs, run(low, middle))
+        heappush(runs, run(middle + 1, high))
+
+
+class _Judge:
+    """Gives standings, for one goal on one sweep."""
+
+    def __init__(self, sweep: Thresholded, goal: Goal) -> None:
+        slack = 0 if sweep._whole else _ROUNDING
+        self.objective = _Wish(sweep, goal.metric, goal.direction, slack)
+        self.demands = [(c, _Wish(sweep, c.metric, c.direction, slack)) for c in goal.constraints]
+        wishes = [self.objective, *[wish for _, wish in self.demands]]
+        self.dislikes_false_alarms = all(w.likes_hits or w.likes_silence for w in wishes)
+        self.error_rate = (
+            _ERROR_RATE.at_prevalence(sweep._prevalence) if sweep._prevalence else None
+        )
+
+    def standing(self, counts: Counts, cut: float, quietest: Counts | None = None) -> Standing:
+        """One cut's standing. With `quietest`, a bound on those of a run (see `_Wish.hope`)."""
+        shortfall, unmet = 0.0, 0
+        for constraint, wish in self.demands:
+            value = wish.hope(counts, quietest) if quietest else wish.value(*counts)
+            if not constraint.holds(value):
+                shortfall, unmet = shortfall + constraint.shortfall(value), unmet + 1
+        wish = self.objective
+        value = wish.hope(counts, quietest) if quietest else wish.value(*counts)
+        undefined = value != value
+        errors = self.error_rate(*counts) if self.error_rate else counts[1] + counts[2]
+        return (
+            shortfall,
+            unmet,
+            undefined,
+            0 if undefined else -wish.direction * value,
+            errors,
+            -cut,
+        )
+
+
+class _Wish:
+    """A metric, and the direction in which it is wanted."""
+
+    def __init__(self, sweep: Thresholded, metric: MetricLike, way: int, slack: float) -> None:
+        self.value: Callable[..., float] = measure(metric, sweep)
+        self.direction, self.slack = way, slack
+        found = lookup(metric)
+        # Never worse for one more hit, and never better for one more false alarm.
+        self.likes_hits = bool(found and found.better == way)
+        if isinstance(metric, Cost) and (metric.fp < metric.tn or metric.fn < metric.tp):
+            self.likes_hits = False
+        # Never better for one more flag of either kind.
+        self.likes_silence = bool(found and found.name in ("flagged", "flag_rate") and way == LOWER)
+
+    def hope(self, boldest: Counts, quietest: Counts) -> float:
+        """The best value in a run, from its fewest false alarms with its most and fewest hits."""
+        value = self.value(*(boldest if self.likes_hits else quietest))
+        if self.slack:
+            value += self.direction * self.slack * (1 + abs(value))
+        return value if value == value else self.direction * inf
