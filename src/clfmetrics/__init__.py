@@ -41,7 +41,8 @@ _LAZY = {
     "_stats": "",
     "_decision": "Choice Cost Rule choose_threshold cost_curves cross_validate_threshold "
     "rank_models roc_hull",
-    "_diagnosis": "",
+    "_diagnosis": "ClassEffect Coverage Deferral Finding Gap OverrideEffect Suspect "
+    "coverage diagnose group_gaps override_effect suspected_mislabels",
     "_reporting": "",
     "_verify": "",
 }
@@ -79,6 +80,18 @@ __all__ = [
     "roc_auc",
     "roc_hull",
     "specificity",
+    "ClassEffect",
+    "Coverage",
+    "Deferral",
+    "Finding",
+    "Gap",
+    "OverrideEffect",
+    "Suspect",
+    "coverage",
+    "diagnose",
+    "group_gaps",
+    "override_effect",
+    "suspected_mislabels",
 ]
 
 TYPE_CHECKING = False
@@ -92,6 +105,20 @@ if TYPE_CHECKING:
         cross_validate_threshold,
         rank_models,
         roc_hull,
+    )
+    from ._diagnosis import (
+        ClassEffect,
+        Coverage,
+        Deferral,
+        Finding,
+        Gap,
+        OverrideEffect,
+        Suspect,
+        coverage,
+        diagnose,
+        group_gaps,
+        override_effect,
+        suspected_mislabels,
     )
 else:
 
