@@ -1,0 +1,160 @@
+"""Checks on predicted labels: against the baseline, and class by class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import count
+from statistics import median_high
+from typing import Any
+
+from .._core import BinaryConfusion, ConfusionMatrix
+from .._core.text import number, quoted
+from .._stats.binomial import upper_tail, wilson
+from .finding import Finding, beyond_chance, found, named
+
+PerClass = Mapping[Any, BinaryConfusion]
+
+_FEW_ROWS = 30
+_MARGIN = 0.1  # A recall is settled once its 95% interval reaches this far either way.
+_LEAST_TYPICAL_F1 = 0.65  # So that classes are still weak when all of them are.
+_SHORTFALL = 0.15
+
+
+def against_baseline(
+    accuracy: float, baseline: float, rule: str, advice: str, labels: list[Any]
+) -> Finding | None:
+    """A model must remove over a twentieth of the errors that a constant answer makes."""
+    if not baseline < 1 or accuracy - baseline > (1 - baseline) / 20:
+        return None
+    verb = "also scores" if accuracy == baseline else "scores"
+    return found(
+        "no_better_than_baseline",
+        f"Accuracy is {number(accuracy)}, but {rule} {verb} {number(baseline)}.",
+        advice,
+        labels,
+        accuracy=accuracy,
+        majority_accuracy=baseline,
+    )
+
+
+def baseline(matrix: ConfusionMatrix) -> Finding | None:
+    rows = matrix._pairs.margins.true
+    commonest = max(rows, key=rows.__getitem__, default=None)
+    return against_baseline(
+        matrix.accuracy,
+        matrix.majority_accuracy,
+        f"always answering {quoted(commonest)}",
+        "Check that predictions and labels line up, and judge by each class's recall.",
+        [commonest],
+    )
+
+
+def baseline_of_labels(per_label: PerClass) -> Finding | None:
+    used = [c for c in per_label.values() if c.positives or c.flagged]
+    if not used:
+        return None
+    return against_baseline(
+        sum(c.accuracy for c in used) / len(used),
+        sum(c.majority_accuracy for c in used) / len(used),
+        "giving every row the same labels",
+        "This is the mean accuracy per label. Judge by F1, and tune a threshold for each label.",
+        [],
+    )
+
+
+def of_each(per_class: PerClass) -> Iterator[Finding | None]:
+    yield never_predicted(per_class)
+    yield weak(per_class)
+    if all(c._whole for c in per_class.values()):
+        yield too_few({label: (c.tp, c.positives) for label, c in per_class.items()})
+
+
+def never_predicted(per_class: PerClass) -> Finding | None:
+    rows = {label: c.positives for label, c in per_class.items() if not c.flagged and c.positives}
+    if not rows:
+        return None
+    labels, missed = sorted(rows, key=lambda label: -rows[label]), sum(rows.values())
+    return found(
+        "never_predicted",
+        f"The model never predicts {named(labels)}. Rows missed: {number(missed)}.",
+        "Check the spelling in the training data, then add examples or lower the threshold.",
+        labels,
+        classes=len(labels),
+        rows=missed,
+    )
+
+
+def weak(per_class: PerClass) -> Finding | None:
+    f1 = {label: c.f1 for label, c in per_class.items() if c.positives and c.flagged}
+    if not f1:
+        return None
+    median = median_high(f1.values())
+    typical = max(median, _LEAST_TYPICAL_F1)
+    p_values = {
+        label: _chance_of_f1(per_class[label], typical)
+        for label in sorted(f1, key=f1.__getitem__)
+        if f1[label] <= typical - _SHORTFALL
+    }
+    if not (labels := beyond_chance(p_values, len(f1))):
+        return None
+    worst = per_class[labels[0]]
+    which = " for the worst" if len(labels) > 1 else ""
+    beside = f", against a median of {number(median)}" if median == typical else ""
+    return found(
+        "weak_class",
+        f"The model is weak on {named(labels)}: F1 is {number(worst.f1)}{which} "
+        f"(precision {number(worst.precision)}, recall {number(worst.recall)}){beside}.",
+        "Read the rows that it misses, fix wrong labels, and add training examples like them."
+        if worst.recall <= worst.precision
+        else "Read the rows wrongly given this label, and train on more such near misses.",
+        labels,
+        classes=len(labels),
+        f1=worst.f1,
+        precision=worst.precision,
+        recall=worst.recall,
+        median_f1=median,
+    )
+
+
+def _chance_of_f1(confusion: BinaryConfusion, typical: float) -> float:
+    """How often a typical class would do this badly. Its errors are binomial among tp + fp + fn."""
+    if not confusion._whole or confusion._prevalence:
+        return 0.0
+    tp, fp, fn, _ = map(int, confusion._counts)
+    return upper_tail(fp + fn, tp + fp + fn, 1 - typical / (2 - typical))
+
+
+def too_few(hits_and_rows: Mapping[Any, tuple[float, float]]) -> Finding | None:
+    more = {
+        label: needed
+        for label, (hits, rows) in sorted(hits_and_rows.items(), key=lambda item: item[1][1])
+        if rows < _FEW_ROWS and (needed := _more_rows(hits, rows))
+    }
+    if not more:
+        return None
+    rarest, total = next(iter(more)), sum(more.values())
+    fewest, several = hits_and_rows[rarest][1], len(more) > 1
+    return found(
+        "too_few_samples",
+        f"There are too few rows to judge {named(more)}: "
+        f"{'as few as' if several else 'only'} {number(fewest)}.",
+        f"Label about {more[rarest]} more of {named([rarest])} to know its recall within {_MARGIN}"
+        + (f", and {total:,} more in all." if several else "."),
+        more,
+        classes=len(more),
+        rows=fewest,
+        more_rows=total,
+    )
+
+
+@cache
+def _more_rows(hits: float, rows: int) -> int:
+    def settled(rate: float, n: int) -> bool:
+        low, high = wilson(rate * n, n)
+        return high - low <= 2 * _MARGIN
+
+    if rows and settled(hits / rows, rows):
+        return 0
+    likely = (hits + 2) / (rows + 4)  # A perfect start on a few rows is unlikely to last.
+    return next(n for n in count(rows + 1) if settled(likely, n)) - rows

@@ -1,0 +1,100 @@
+"""`coverage`: how many rows a model can decide alone, leaving the rest to a person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter, eq
+from typing import Any
+
+from .._core import ConfusionMatrix, Curve, InfeasibleError, InputError, Sweep
+from .._core.inputs import all_floats, as_number, as_share, checked_counts, columns, numbers
+from .._core.text import number
+from .._core.thresholded import rank
+from .._decision import choose_threshold
+from .finding import percent
+
+
+@dataclass(frozen=True)
+class Deferral:
+    """The model acts on rows with `confidence >= threshold`, and defers the others."""
+
+    threshold: float
+    coverage: float
+    accuracy: float
+    automated: float
+    deferred: float
+
+    def __str__(self) -> str:
+        return (
+            f"At confidence >= {self.threshold} the model decides {percent(self.coverage)} of "
+            f"rows, with accuracy {number(self.accuracy)}; {number(self.deferred)} go to a person."
+        )
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Accuracy against coverage. In `sweep`, the positives are the rows predicted correctly."""
+
+    sweep: Sweep
+
+    @cached_property
+    def curve(self) -> Curve:
+        """The accuracy (y) on the most confident share (x) of the rows."""
+        curve = self.sweep.curve("precision", x="flag_rate")
+        return Curve(**{**vars(curve), "x_name": "coverage", "y_name": "accuracy"})
+
+    def at(self, threshold: float) -> Deferral:
+        """The result of acting on `confidence >= threshold`."""
+        c = self.sweep.at(threshold)
+        return Deferral(threshold, c.flag_rate, c.precision, c.flagged, c.fn + c.tn)
+
+    def at_accuracy(self, required: float, *, guarantee: float | None = None) -> Deferral:
+        """The widest coverage whose accuracy is at least `required` on these rows or, with a
+        `guarantee` such as 0.95, on future rows with that confidence.
+        """
+        required = 1 if as_number(required, "required") == 1 else as_share(required, "required")
+        try:
+            if not self.sweep.positives:
+                raise InfeasibleError("")
+            choice = choose_threshold(
+                self.sweep,
+                maximize=attrgetter("flagged"),
+                subject_to=("precision", ">=", required),
+                guarantee=guarantee,
+            )
+        except InfeasibleError as error:
+            best = max(self.curve.y)
+            problem = (
+                f"Some threshold reaches an accuracy of {required:g} on these rows, but they are "
+                "too few to guarantee it. Label more rows, or require less."
+                if best >= required
+                else f"No confidence threshold reaches an accuracy of {required:g}; the best is "
+                f"{number(best)}. Require less, or improve the model."
+            )
+            raise InfeasibleError(problem, error.closest) from None
+        return self.at(choice.threshold)
+
+
+def coverage(
+    y_true: Iterable[Any],
+    y_pred: Iterable[Any],
+    confidence: Iterable[float],
+    *,
+    weights: Iterable[float] | None = None,
+) -> Coverage:
+    """Rank predictions by the model's confidence in them, which may be on any scale.
+
+    >>> triage = coverage(list("abab"), list("abaa"), [0.9, 0.8, 0.7, 0.3])
+    >>> triage.at_accuracy(0.95)
+    Deferral(threshold=0.5, coverage=0.75, accuracy=1.0, automated=3, deferred=1)
+    """
+    truth, predicted, scores, given = columns(
+        y_true=y_true, y_pred=y_pred, confidence=confidence, weights=weights
+    )
+    if not ConfusionMatrix.from_labels(truth, predicted, weights=given).total:
+        raise InputError("There are no rows. Pass at least one, with a weight above 0.")
+    scores, right = numbers(scores, "confidence"), bytearray(map(bool, map(eq, truth, predicted)))
+    counts = None if given is None else checked_counts(given)
+    return Coverage(Sweep._of(rank(right, scores, all_floats(scores), counts), 1))

@@ -1,0 +1,206 @@
+"""Checks on a yes-or-no classifier, and on the scores behind any classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import erfc, sqrt
+from operator import eq
+from typing import Any
+
+from .._core import BinaryConfusion, BinnedSweep, ClassProbabilities, Sweep
+from .._core.ranking import Ranking
+from .._core.tally import Tally
+from .._core.text import number
+from .._core.thresholded import Thresholded, rank
+from .._decision import choose_threshold
+from . import classes
+from .calibrated import miscalibrated
+from .finding import ALPHA, Finding, found, named, percent, positive_label
+
+_GUESSING = 0.05  # How far from 0.5 an area may be, and still be of no use.
+_MOST_CORNERS = 2000
+
+
+def of_confusion(confusion: BinaryConfusion) -> Iterator[Finding | None]:
+    label, area = positive_label(confusion), confusion.balanced_accuracy
+    tp, fp, fn, tn = confusion._counts
+    if confusion.youden < 0 and _inverted(area, tp + fn, fp + tn, confusion._whole):
+        yield found(
+            "inverted_scores",
+            f"The model flags {percent(confusion.fpr)} of the negatives but only "
+            f"{percent(confusion.recall)} of the positives.",
+            "Check whether the two labels are swapped.",
+            [label],
+            recall=confusion.recall,
+            fpr=confusion.fpr,
+        )
+    failing = classes.against_baseline(
+        confusion.accuracy,
+        confusion.majority_accuracy,
+        "never flagging" if confusion.prevalence <= 0.5 else "flagging everything",
+        f"Judge it by recall ({number(confusion.recall)}) and precision "
+        f"({number(confusion.precision)}) instead, and choose a threshold for what errors cost.",
+        [label],
+    )
+    yield failing or classes.weak({label: confusion})
+    sides = {label: confusion, _other(label): BinaryConfusion._of((tn, fn, fp, tp))}
+    yield classes.never_predicted(sides)
+    if confusion._whole:
+        yield classes.too_few({label: (tp, tp + fn), _other(label): (tn, fp + tn)})
+
+
+def _other(label: Any) -> Any:
+    """What to call the negative class, whose label a value does not keep."""
+    return type(label)(not label) if label in (0, 1) else f"not {label}"
+
+
+def default_threshold(sweep: Thresholded) -> float | None:
+    if edges := sweep._edges:
+        return 0.5 if edges[0] >= 0 and edges[-1] <= 1 and 0.5 in edges else None
+    return 0.5 if sweep._holds_probabilities else None
+
+
+def of_sweep(sweep: Sweep | BinnedSweep, threshold: float | None) -> Iterator[Finding | None]:
+    ranking, label = sweep._ranking, positive_label(sweep)
+    p, q = ranking.positives.total, ranking.negatives.total
+    low, high = (sweep.roc_auc,) * 2 if isinstance(sweep, Sweep) else sweep.roc_auc_range
+    verdict, better = _uninformed(sweep, high), None
+    if threshold is not None:
+        if p and q and not verdict:
+            yield (better := _poor_threshold(sweep, threshold))
+        # Faults at one threshold are only symptoms, if the scores or the threshold are to blame.
+        symptoms = {"inverted_scores", "weak_class" if verdict or better else ""}
+        yield from (f for f in of_confusion(sweep.at(threshold)) if f and f.code not in symptoms)
+    elif sweep._whole:
+        yield classes.too_few({label: (p / 2, p), _other(label): (q / 2, q)})
+    yield verdict
+    if isinstance(sweep, Sweep) and sweep._looks_like_labels:
+        yield _like_labels()
+        return
+    if low >= 0.85:
+        yield _flattered(sweep, low)
+    if isinstance(sweep, Sweep) and sweep._holds_probabilities and not verdict:
+        yield miscalibrated(sweep, "are positive")
+
+
+def of_probabilities(value: ClassProbabilities) -> Iterator[Finding | None]:
+    if set(value._confidence) == {1}:
+        yield _like_labels()
+        return
+    doubtful = [label for label, c in value.matrix.per_class.items() if c.youden <= 0]
+    areas = {
+        label: sweep.roc_auc
+        for label in doubtful
+        for sweep in [value.per_class[label]]
+        if _inverted(sweep.roc_auc, sweep.positives, sweep.negatives, value._whole)
+    }
+    if areas:
+        yield found(
+            "inverted_scores",
+            f"The probabilities for {named(areas)} are lower on their own rows than on "
+            f"others: ROC AUC goes down to {number(min(areas.values()))}.",
+            "Check that each column is matched to the right label.",
+            areas,
+            roc_auc=min(areas.values()),
+        )
+    else:
+        right = bytearray(map(eq, value._truth, value._predicted))
+        sweep = Sweep._of(rank(right, value._confidence, True, value._weights))
+        yield miscalibrated(sweep, "are predicted correctly")
+
+
+def _chance_of_area(area: float, p: float, q: float) -> float:
+    """How often guessing strays this far from 0.5 in one direction (Mann and Whitney)."""
+    return erfc(abs(area - 0.5) / sqrt((1 / p + 1 / q + 1 / p / q) / 6)) / 2
+
+
+def _inverted(area: float, p: float, q: float, whole: bool) -> bool:
+    return area < 0.5 - _GUESSING and (not whole or _chance_of_area(area, p, q) < ALPHA)
+
+
+def _uninformed(sweep: Thresholded, area: float) -> Finding | None:
+    p, q = sweep._ranking.positives.total, sweep._ranking.negatives.total
+    if _inverted(area, p, q, sweep._whole):
+        return found(
+            "inverted_scores",
+            f"Positives score lower than negatives: ROC AUC is {number(area)}, and would be "
+            f"{number(1 - area)} reversed.",
+            "Check that the scores are the positive class's column, or negate them.",
+            [positive_label(sweep)],
+            roc_auc=area,
+            reversed_roc_auc=1 - area,
+        )
+    lucky = area < 0.7 and sweep._whole and _chance_of_area(area, p, q) > 0.05
+    if not (lucky or area < 0.5 + _GUESSING):
+        return None
+    return found(
+        "no_better_than_baseline",
+        f"ROC AUC is {number(area)}, which is not clearly better than the 0.5 of guessing.",
+        "No threshold will help. Check that scores and labels line up, then find better features.",
+        [positive_label(sweep)],
+        roc_auc=area,
+    )
+
+
+def _like_labels() -> Finding:
+    return found(
+        "scores_look_like_labels",
+        "The scores take only two values, like predicted labels, so the areas mean little.",
+        "Pass probabilities or decision values: predict_proba, not predict.",
+        distinct_scores=2,
+    )
+
+
+def _poor_threshold(sweep: Sweep | BinnedSweep, threshold: float) -> Finding | None:
+    positives, searched = sweep._ranking.positives, sweep
+    if len(positives) > _MOST_CORNERS:  # An even sample of the positives finds as good a cut.
+        starts = [*range(0, len(positives), len(positives) // _MOST_CORNERS + 1), len(positives)]
+        below = [positives.split(start)[0] for start in starts]
+        sizes = [high - low for low, high in zip(below, below[1:])]
+        few = Tally.of([positives.scores[i] for i in starts[:-1]], sizes, positives.whole, False)
+        ranking = Ranking(few, sweep._ranking.negatives)
+        searched = sweep._of(ranking, None, sweep._prevalence, sweep._edges)
+    best = choose_threshold(searched, maximize="f1").threshold
+    now, then = sweep.at(threshold), sweep.at(best)
+    # Tuning gains something by luck alone, and more with fewer positives.
+    if not then.f1 - now.f1 >= 0.1 + (0.8 / sqrt(positives.total) if sweep._whole else 0):
+        return None
+    return found(
+        "default_threshold_poor",
+        f"At the threshold {threshold}, F1 is {number(now.f1)} and recall {number(now.recall)}. "
+        f"At {best} they are {number(then.f1)} and {number(then.recall)} on these rows.",
+        "Choose a threshold for your own costs or limits, and confirm it on fresh rows.",
+        [positive_label(sweep)],
+        threshold=threshold,
+        f1=now.f1,
+        best_threshold=best,
+        best_f1=then.f1,
+    )
+
+
+def _flattered(sweep: Thresholded, area: float) -> Finding | None:
+    positives = sweep._ranking.positives
+
+    def catching(recall: float) -> BinaryConfusion:
+        low, high = 0, len(positives) - 1
+        while low < high:
+            middle = (low + high + 1) // 2
+            enough = positives.split(middle)[1] >= recall * positives.total
+            low, high = (middle, high) if enough else (low, middle - 1)
+        return sweep.at(positives.scores[low])
+
+    at = catching(0.8)
+    doubt = 0.8 / sqrt(positives.total) if sweep._whole else 0  # Two standard errors of recall.
+    if not max(at.precision, catching(0.8 - doubt).precision) < 1 / 3:
+        return None
+    return found(
+        "roc_flatters",
+        f"ROC AUC is {number(area)}, but only {percent(at.prevalence)} of rows are positive: at "
+        f"a recall of {number(at.recall)}, precision is {number(at.precision)}.",
+        "Judge by the precision-recall curve, and check that you can afford the false alarms.",
+        [positive_label(sweep)],
+        roc_auc=area,
+        prevalence=at.prevalence,
+        recall=at.recall,
+        precision=at.precision,
+    )

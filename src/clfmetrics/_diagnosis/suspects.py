@@ -1,0 +1,107 @@
+"""`suspected_mislabels`: confident learning (Northcutt, Jiang and Chuang, 2021)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from heapq import nsmallest
+from math import fsum, inf
+from typing import Any
+
+from .._core import ClassProbabilities, ConfusionMatrix, InputError
+from .._core.inputs import check_same_index, checked_probabilities, columns, plain
+
+_ALLOWANCE = 1e-12  # So that a probability equal to its class's mean reaches it, however rounded.
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A row to review. `margin` is its label's probability minus the best other class's."""
+
+    id: Any
+    row: int
+    label: Any
+    preferred: Any
+    margin: float
+    flagged: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """Every row's margin and flag, from which a report takes only the first few suspects."""
+
+    labels: Sequence[Any]
+    preferred: Sequence[Any]
+    margins: Sequence[float]
+    flags: Sequence[bool]
+
+    @classmethod
+    def of_probabilities(cls, value: ClassProbabilities) -> Review:
+        """In O(rows x classes). Weights play no part: each row has one label to review."""
+        names, truth, own = value._labels, value._truth, value._given_to_truth()
+        means = _means(zip(truth, own))
+        bars = [means.get(position, inf) for position in range(len(names))]
+        preferred, margins, flags = [], [], []
+        for row, true, mine, top in zip(zip(*value._columns), truth, own, value._predicted):
+            margins.append(mine - max(row[:true] + row[true + 1 :]))
+            preferred.append(names[top if row[top] > mine else true])
+            beaten = mine if mine >= bars[true] else -inf
+            flags.append(any(p >= bar and p > beaten for p, bar in zip(row, bars)))
+        return cls([names[true] for true in truth], preferred, margins, flags)
+
+    @classmethod
+    def of_confidence(
+        cls, y_true: Iterable[Any], y_pred: Iterable[Any], confidence: Iterable[float]
+    ) -> Review:
+        """With the top probability alone, the margin is that, negated if the label differs."""
+        truth, predicted, sure = columns(y_true=y_true, y_pred=y_pred, confidence=confidence)
+        ConfusionMatrix.from_labels(truth, predicted)  # Checks the labels.
+        rows = list(zip(truth, predicted, checked_probabilities(sure, "confidence")))
+        bars = _means((true, p) for true, pred, p in rows if true == pred)
+        margins = [float(p if true == pred else -p) for true, pred, p in rows]
+        flags = [bool(true != pred and p >= bars.get(pred, inf)) for true, pred, p in rows]
+        return cls(truth, predicted, margins, flags)
+
+    @property
+    def flagged(self) -> int:
+        return sum(self.flags)
+
+    def ranked(self, ids: Iterable[Any] | None = None, most: int | None = None) -> list[Suspect]:
+        rows = range(len(self.labels))
+        names = rows if ids is None else columns(y_true=self.labels, ids=ids)[1]
+        order = nsmallest(len(rows) if most is None else most, rows, key=self.margins.__getitem__)
+        fields = self.labels, self.preferred, self.margins, self.flags
+        return [Suspect(names[i], i, *[plain(field[i]) for field in fields]) for i in order]
+
+
+def suspected_mislabels(
+    y_true: Iterable[Any],
+    *,
+    probabilities: Any = None,
+    labels: Iterable[Any] | None = None,
+    y_pred: Iterable[Any] | None = None,
+    confidence: Iterable[float] | None = None,
+    ids: Iterable[Any] | None = None,
+) -> list[Suspect]:
+    """Every row, the likeliest to be mislabelled first. Hard rows rank high too: check each.
+
+    >>> chances = {"cat": [0.75, 0.25, 0.125], "dog": [0.25, 0.75, 0.875]}
+    >>> suspected_mislabels(["cat", "dog", "cat"], probabilities=chances, ids=[7, 8, 9])[0]
+    Suspect(id=9, row=2, label='cat', preferred='dog', margin=-0.75, flagged=True)
+
+    The model must not have been trained on these rows.
+    """
+    check_same_index("ids", {"y_true": y_true, "ids": ids})
+    if probabilities is not None and y_pred is None and confidence is None:
+        value = ClassProbabilities.from_probabilities(y_true, probabilities, labels=labels)
+        return Review.of_probabilities(value).ranked(ids)
+    if probabilities is None and labels is None and y_pred is not None and confidence is not None:
+        return Review.of_confidence(y_true, y_pred, confidence).ranked(ids)
+    raise InputError("Pass either probabilities, with any labels, or both y_pred and confidence.")
+
+
+def _means(items: Iterable[tuple[Any, float]]) -> dict[Any, float]:
+    groups: dict[Any, list[float]] = {}
+    for label, probability in items:
+        groups.setdefault(label, []).append(probability)
+    return {label: fsum(group) / len(group) - _ALLOWANCE for label, group in groups.items()}
