@@ -38,7 +38,8 @@ __version__ = "0.1.0"
 
 # Everything else loads on first use. A new name goes in _LAZY, in __all__ and in the imports below.
 _LAZY = {
-    "_stats": "",
+    "_stats": "BaselineTest Calibration Comparison Interval baseline_test calibration "
+    "compare_independent compare_labels compare_scores interval",
     "_decision": "Choice Cost Rule choose_threshold cost_curves cross_validate_threshold "
     "rank_models roc_hull",
     "_diagnosis": "ClassEffect Coverage Deferral Finding Gap OverrideEffect Suspect "
@@ -92,6 +93,16 @@ __all__ = [
     "group_gaps",
     "override_effect",
     "suspected_mislabels",
+    "BaselineTest",
+    "Calibration",
+    "Comparison",
+    "Interval",
+    "baseline_test",
+    "calibration",
+    "compare_independent",
+    "compare_labels",
+    "compare_scores",
+    "interval",
 ]
 
 TYPE_CHECKING = False
@@ -119,6 +130,18 @@ if TYPE_CHECKING:
         group_gaps,
         override_effect,
         suspected_mislabels,
+    )
+    from ._stats import (
+        BaselineTest,
+        Calibration,
+        Comparison,
+        Interval,
+        baseline_test,
+        calibration,
+        compare_independent,
+        compare_labels,
+        compare_scores,
+        interval,
     )
 else:
 

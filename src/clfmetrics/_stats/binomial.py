@@ -68,11 +68,12 @@ def wilson(k: float, n: float, level: float = 0.95) -> tuple[float, float]:
 def clopper_pearson(k: int, n: int, level: float = 0.95) -> tuple[float, float]:
     """The exact interval for `k` out of `n`: wider than Wilson's, and never short of its level."""
     tail = (1 - level) / 2
-    low = _bisect(lambda p: upper_tail(k, n, p) < tail, 0.0, k / n)
-    return low, _bisect(lambda p: upper_tail(k + 1, n, p) < 1 - tail, k / n, 1.0)
+    low = boundary(lambda p: upper_tail(k, n, p) < tail, 0.0, k / n)
+    return low, boundary(lambda p: upper_tail(k + 1, n, p) < 1 - tail, k / n, 1.0)
 
 
-def _bisect(too_low: Callable[[float], bool], low: float, high: float) -> float:
+def boundary(too_low: Callable[[float], bool], low: float, high: float) -> float:
+    """The point, to the last bit, at which a test that holds at `low` stops holding."""
     while low < (middle := (low + high) / 2) < high:
         low, high = (middle, high) if too_low(middle) else (low, middle)
     return middle

@@ -1,0 +1,63 @@
+"""The percentile bootstrap: from a stream of resampled values to an interval and a p-value."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import islice
+from operator import index
+from random import Random
+
+from .._core.errors import InputError
+from .._core.text import number, quoted
+from .measuring import AnyMetric, Ends, Value, reader, title
+from .resampling import resamples
+
+ROUNDS = 2000
+MAX_LEVEL = 0.999
+
+
+def seeded(seed: int) -> Random:
+    if not hasattr(seed, "__index__"):
+        raise InputError(f"seed is {quoted(seed)}. Pass a whole number.")
+    return Random(index(seed))
+
+
+def replicates(value: Value, metric: AnyMetric, random: Random) -> Iterable[float]:
+    """The metric on one resample after another, without end."""
+    return map(reader(metric), resamples(value, metric, random))
+
+
+def collect(
+    stream: Iterable[float], metric: AnyMetric, level: float, rounds: int = ROUNDS
+) -> list[float]:
+    """Enough replicates for the level, rising, without the few that may be undefined."""
+    if level > MAX_LEVEL:
+        raise InputError(f"level is {level}, but a bootstrap reaches only {MAX_LEVEL}. Lower it.")
+    rounds = max(rounds, round(20 / (1 - level)))
+    draws = sorted(draw for draw in islice(stream, rounds) if draw == draw)
+    if rounds - len(draws) > rounds * (1 - level) / 2:
+        raise InputError(
+            f"{title(metric)} is undefined in {rounds - len(draws):,} of {rounds:,} resamples, "
+            "too many for an interval. It rests on too few rows: label more, or use a "
+            "proportion such as 'recall'."
+        )
+    return draws
+
+
+def percentiles(draws: list[float], metric: AnyMetric, level: float) -> Ends:
+    """The middle of the draws. It leaves out 0 just when `p_value` is at most 1 - level."""
+    outside = max(1, int((len(draws) + 1) * (1 - level) / 2))
+    low, high = draws[outside - 1], draws[-outside]
+    if low == high or abs(high - low) < 1e-14 * abs(high):
+        raise InputError(
+            f"Nearly every resample gives {number(low)} for {title(metric)}, so a bootstrap "
+            "cannot say how sure that is. Label more rows, or use a metric with a formula, such "
+            "as 'roc_auc' or 'recall'."
+        )
+    return float(low), float(high)
+
+
+def p_value(differences: list[float]) -> float:
+    rarer = min(bisect_right(differences, 0), len(differences) - bisect_left(differences, 0))
+    return min(1.0, 2 * (1 + rarer) / (len(differences) + 1))

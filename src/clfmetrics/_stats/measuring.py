@@ -1,0 +1,120 @@
+"""Read any metric from any value, and refuse what no inference can be drawn from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import nan
+from typing import Any, Union
+
+from .._core.confusion import BinaryConfusion
+from .._core.errors import InfeasibleError, InputError
+from .._core.inputs import as_number, plain
+from .._core.matrix import ConfusionMatrix
+from .._core.metric import NEITHER, Metric
+from .._core.names import SCORE_METRICS, find, lookup, name_of, score_metric, split_average
+from .._core.text import quoted
+from .._core.thresholded import Thresholded
+from .results import Comparison
+
+Value = Union[BinaryConfusion, ConfusionMatrix, Thresholded]
+AnyMetric = Union[str, Metric, Callable[[Any], float]]
+Ends = tuple[float, float]
+
+MAX_ROWS = 10**12
+
+
+def is_own(metric: object) -> bool:
+    """Whether this is a caller's function, of which we know nothing."""
+    return callable(metric) and not lookup(metric)
+
+
+def title(metric: object) -> str:
+    if averaged := split_average(metric):
+        return f"{averaged[0]}_{name_of(averaged[1])}"
+    return name_of(metric).replace("<lambda>", "the metric")
+
+
+def row_count(value: Value, place: str = "value") -> int:
+    """The sample size, if the value has one."""
+    if isinstance(value, Thresholded):
+        value = value._flag_nothing()
+    if not isinstance(value, (BinaryConfusion, ConfusionMatrix)):
+        raise InputError(
+            f"{place} is {quoted(value)}. Pass a BinaryConfusion, a ConfusionMatrix or a Sweep."
+        )
+    if not value._whole:
+        raise InputError(
+            "Intervals and tests need counts of real rows, but these come from fractional "
+            "weights. If the weights only rebalance the classes, leave them out and use "
+            "at_prevalence."
+        )
+    rows = sum(value._counts) if isinstance(value, BinaryConfusion) else value.total
+    if not 0 < rows <= MAX_ROWS:
+        raise InputError(f"{place} has {rows:,} rows. Pass from 1 to {MAX_ROWS:,}.")
+    return int(rows)
+
+
+def estimate_of(value: Any, metric: AnyMetric, place: str = "value") -> float:
+    """The metric on the real rows, which must be defined."""
+    row_count(value, place)
+    try:
+        result: float = _own(metric, value) if is_own(metric) else value.value(metric)
+    except AttributeError as error:
+        raise InputError(
+            f"The function was given a {type(value).__name__}, and failed: {error}. A function "
+            "of a BinaryConfusion needs sweep.at(threshold) or matrix.per_class[label]."
+        ) from error
+    if result != result:
+        found = lookup(metric)
+        why = found.undefined if found else _ONE_CLASS if score_metric(metric) else "it gave NaN"
+        raise InputError(f"{title(metric)} is undefined, because {why}, so it has no interval.")
+    if score_metric(metric) and result == float("inf"):
+        raise InputError(
+            "log_loss is infinite, because a row's true class was given probability 0. "
+            "Use 'brier', or clip the probabilities first."
+        )
+    return result
+
+
+_ONE_CLASS = "only one class occurs"
+
+
+def reader(metric: AnyMetric) -> Callable[[Any], float]:
+    """The metric as a function of a resampled value: silent, and NaN where it is undefined."""
+    if averaged := split_average(metric):
+        how, found = averaged[0], find(averaged[1])
+        return lambda matrix: matrix.average(found, how, undefined=found.worst)
+    if not is_own(metric):
+        known = lookup(metric) or metric
+        return lambda value: value.value(known)
+
+    def read(value: Value) -> float:
+        try:
+            return _own(metric, value)
+        except InfeasibleError:
+            return nan
+
+    return read
+
+
+def _own(function: Any, value: Value) -> float:
+    try:
+        result = plain(function(value))
+    except ZeroDivisionError:
+        return nan
+    return result if isinstance(result, float) else as_number(result, "The metric's result")
+
+
+def comparison(
+    metric: object, a: float, b: float, ends: Ends, p_value: float, method: str, level: float
+) -> Comparison:
+    averaged = split_average(metric)
+    found = lookup(averaged[1] if averaged else metric)
+    better = found.better if found else SCORE_METRICS.get(score_metric(metric) or "", NEITHER)
+    low, high = around(a - b, ends)
+    return Comparison(a - b, low, high, method, level, title(metric), p_value, a, b, better)
+
+
+def around(estimate: float, ends: Ends) -> Ends:
+    """The ends, widened if need be to hold the estimate."""
+    return min(ends[0], estimate), max(ends[1], estimate)

@@ -1,0 +1,118 @@
+"""Calibration: whether rows given a probability of 0.8 are positive 80% of the time."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from math import fsum, inf
+from operator import index, mul
+
+from .._core.arithmetic import add_up
+from .._core.errors import InputError
+from .._core.losses import LOSSES, mean_loss
+from .._core.sweep import Sweep
+from .._core.text import number, quoted, table
+
+MAX_BINS = 10_000
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The rows scored from `low` to below `high`: their mean score and share of positives."""
+
+    low: float
+    high: float
+    count: float
+    predicted: float
+    observed: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The bins that hold rows, and the losses beside those of always predicting the prevalence."""
+
+    bins: tuple[Bin, ...]
+    ece: float
+    brier: float
+    brier_baseline: float
+    log_loss: float
+    log_loss_baseline: float
+
+    def __str__(self) -> str:
+        bins = [
+            (
+                f"{number(b.low)} to {number(b.high)}",
+                *map(number, (b.count, b.predicted, b.observed)),
+            )
+            for b in self.bins
+        ]
+        return (
+            f"{table([('score', 'rows', 'predicted', 'observed'), *bins])}\n"
+            f"ece {number(self.ece)}, "
+            f"brier {number(self.brier)} (baseline {number(self.brier_baseline)}), "
+            f"log_loss {number(self.log_loss)} (baseline {number(self.log_loss_baseline)})"
+        )
+
+
+def calibration(sweep: Sweep, *, bins: int = 10, by: str = "width") -> Calibration:
+    """Predicted against observed, in bins of equal "width" or of about equal "count".
+
+    >>> result = calibration(Sweep.from_scores([0, 0, 1, 0], [0.1, 0.3, 0.8, 0.8]), bins=2)
+    >>> result.bins[1]
+    Bin(low=0.5, high=1.0, count=2, predicted=0.8, observed=0.5)
+    >>> round(result.ece, 9)  # Half the rows are off by 0.2, and half by 0.3.
+    0.25
+    """
+    if not isinstance(sweep, Sweep):
+        raise InputError(f"sweep is {quoted(sweep)}. Pass Sweep.from_scores(y_true, scores).")
+    if not hasattr(bins, "__index__") or not 1 <= index(bins) <= MAX_BINS:
+        raise InputError(f"bins is {quoted(bins)}. Pass a whole number from 1 to {MAX_BINS:,}.")
+    if by not in ("width", "count"):
+        raise InputError(f"by is {quoted(by)}. Use 'width' or 'count'.")
+    ranking, bins = sweep._ranking, index(bins)
+    if not sweep._holds_probabilities:
+        seen = (
+            "run from {} to {}".format(*map(number, ranking.extremes())) if ranking else "are empty"
+        )
+        raise InputError(f"Calibration needs probabilities from 0 to 1, but the scores {seen}.")
+    inner = [i / bins for i in range(1, bins)] if by == "width" else _quantiles(sweep, bins)
+    sides = [(ranking.positives, sweep.positives), (ranking.negatives, sweep.negatives)]
+    filled = []
+    for low, high in zip([0.0, *inner], [*inner, inf]):
+        sizes, mass = [], 0.0
+        for tally, stated in sides:
+            rows = slice(bisect_left(tally.scores, low), bisect_left(tally.scores, high))
+            counts = tally.counts()[rows]
+            scale = stated / tally.total if sweep._prevalence else 1
+            sizes.append(scale * add_up(counts, tally.whole))
+            mass += scale * fsum(map(mul, counts, tally.scores[rows]))
+        if count := sum(sizes):
+            filled.append(
+                Bin(float(low), float(min(high, 1)), count, mass / count, sizes[0] / count)
+            )
+    total = sweep.value("total")
+    ece = fsum([b.count * abs(b.predicted - b.observed) for b in filled]) / total
+    constant = [([sweep.value("prevalence")], [size]) if size else ([], []) for _, size in sides]
+    losses = [
+        (sweep.value(name), mean_loss(LOSSES[name], constant[0], constant[1]))
+        for name in ("brier", "log_loss")
+    ]
+    return Calibration(tuple(filled), ece, *losses[0], *losses[1])
+
+
+def _quantiles(sweep: Sweep, bins: int) -> list[float]:
+    """The scores that come nearest to cutting the rows into equal parts. Ties stay together."""
+    scores = sorted([*sweep._ranking.positives.scores, *sweep._ranking.negatives.scores])
+
+    def below(score: float) -> float:
+        return bins * (1 - sweep.at(score).flag_rate)
+
+    edges = set()
+    for part in range(1, bins):
+        low, high = 0, len(scores) - 1
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if below(scores[middle]) <= part else (low, middle)
+        nearer = low if part - below(scores[low]) <= below(scores[high]) - part else high
+        edges.add(scores[nearer])
+    return sorted(edges - {scores[0]})

@@ -1,0 +1,179 @@
+"""Endless resamples of a value. Counts are redrawn; scores are never sorted again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, compress
+from random import Random
+from typing import Any
+
+from .._core.confusion import BinaryConfusion
+from .._core.errors import InputError
+from .._core.inputs import all_floats
+from .._core.losses import LOSSES
+from .._core.matrix import ConfusionMatrix
+from .._core.names import lookup, score_metric
+from .._core.pairs import Pairs
+from .._core.ranking import Ranking
+from .._core.tally import Tally
+from .._core.thresholded import Thresholded
+from .binomial import draw_multinomial
+from .measuring import AnyMetric, Value
+
+MAX_CELLS = 2_000_000
+
+# A random byte, read through this table, is a Poisson count of mean 1, to the nearest 1/256.
+_POISSON = b"".join(bytes([k]) * share for k, share in enumerate((94, 94, 48, 15, 4, 1)))
+_ROWS_PER_DRAW = 100  # One binomial draw costs about as much as resampling this many rows.
+
+
+def resamples(value: Value, metric: AnyMetric, random: Random) -> Iterator[Value]:
+    if isinstance(value, ConfusionMatrix):
+        cells = value._pairs.cells
+        return (matrix for (matrix,) in matrices(cells, value.labels, random))
+    if isinstance(value, BinaryConfusion):
+        return _tables(value, metric, random)
+    return _sweeps(value, metric, random)
+
+
+def _tables(table: BinaryConfusion, metric: AnyMetric, random: Random) -> Iterator[Value]:
+    # An empty cell gets half a row, or a perfect sample would resample only to itself.
+    counts, found = list(map(int, table._counts)), lookup(metric)
+    weights = [count or 0.5 for count in counts]
+    by_class = table._prevalence or (found and found.within_class)
+    while True:
+        if by_class:
+            tp, fn = draw_multinomial(random, sum(counts[::2]), weights[::2])
+            fp, tn = draw_multinomial(random, sum(counts[1::2]), weights[1::2])
+        else:
+            tp, fp, fn, tn = draw_multinomial(random, sum(counts), weights)
+        yield table._of((tp, fp, fn, tn), table._positive, table._prevalence)
+
+
+def matrices(
+    cells: dict[tuple[Any, ...], int], labels: list[Any], random: Random
+) -> Iterator[list[ConfusionMatrix]]:
+    """A matrix per model, from counts keyed by the true label and then each model's label."""
+    _check_size(len(cells))
+    position = {label: i for i, label in enumerate(labels)}
+    weights: dict[tuple[Any, ...], float] = {  # In an order that the order of rows cannot change.
+        cell: cells[cell] for cell in sorted(cells, key=lambda c: [position[x] for x in c])
+    }
+    rows, models = sum(cells.values()), len(next(iter(cells))) - 1
+    # Outcomes never seen in a class share one extra row: hits, and misses; or, with two models,
+    # each being right alone. Half a row for every empty cell would swamp a large matrix.
+    classes = list(dict.fromkeys(cell[0] for cell in weights))
+    wrong = classes if classes[1:] else [label for label in labels if label != classes[0]]
+    mistake = dict(zip(classes, wrong[1:] + wrong[:1]))
+    seen = {(true, *[label == true for label in said]) for true, *said in cells}
+    for outcome in [(True,), (False,)] if models == 1 else [(True, False), (False, True)]:
+        unseen = [true for true in mistake if (true, *outcome) not in seen]
+        for true in unseen:
+            cell = (true, *[true if right else mistake[true] for right in outcome])
+            weights[cell] = 1 / max(2, len(unseen))
+    pairs = [[(cell[0], cell[model + 1]) for cell in weights] for model in range(models)]
+    chances = list(weights.values())
+    while True:
+        counts = draw_multinomial(random, rows, chances)
+        yield [_matrix(labels, keys, counts) for keys in pairs]
+
+
+def _matrix(labels: list[Any], pairs: list[Any], counts: list[int]) -> ConfusionMatrix:
+    cells: dict[Any, int] = {}
+    for pair, count in compress(zip(pairs, counts), counts):
+        cells[pair] = cells.get(pair, 0) + count
+    return ConfusionMatrix._of(Pairs(labels, cells, True))
+
+
+def _sweeps(sweep: Thresholded, metric: AnyMetric, random: Random) -> Iterator[Value]:
+    layout = _Layout(sweep, metric)
+    strata = layout.sizes if sweep._prevalence else [layout.sizes[0] + layout.sizes[1]]
+    draws = [_redrawer(sizes) for sizes in strata]
+    while True:
+        yield layout.sweep([count for draw in draws for count in draw(random)])
+
+
+def _redrawer(sizes: list[int]) -> Callable[[Random], Iterable[int]]:
+    rows = sum(sizes)
+    if rows > _ROWS_PER_DRAW * len(sizes):
+        return lambda random: draw_multinomial(random, rows, sizes)
+    pool = _pooler(sizes)
+    return lambda random: pool(_repeats(random, rows))
+
+
+def paired_sweeps(
+    mask: bytearray, models: Sequence[tuple[list[float], Any]], metric: AnyMetric, random: Random
+) -> Iterator[list[Value]]:
+    """A sweep per model, all from the same resampled rows. A model is its scores and its sweep."""
+    _check_size(len(mask))
+    plans = []
+    for scores, sweep in models:
+        layout = _Layout(sweep, metric)
+        order = sorted(range(len(mask)), key=scores.__getitem__)
+        order.sort(key=mask.__getitem__, reverse=True)  # Positives first, each class still rising.
+        plans.append((layout, order, _pooler(layout.sizes[0] + layout.sizes[1])))
+    while True:
+        repeats = _repeats(random, len(mask))
+        yield [
+            layout.sweep(list(pool(bytes(map(repeats.__getitem__, order)))))
+            for layout, order, pool in plans
+        ]
+
+
+def _repeats(random: Random, rows: int) -> bytearray:
+    """How often each row comes up in `rows` draws with replacement.
+
+    Poisson counts are multinomial given their total, so most draws are made at once, in C, and
+    only the shortfall one by one.
+    """
+    repeats, drawn = bytearray(rows), 0
+    while rows > 64:
+        repeats = bytearray(random.randbytes(rows)).translate(_POISSON)
+        if (drawn := sum(repeats)) <= rows:
+            break
+    for _ in range(rows - drawn):
+        repeats[int(random.random() * rows)] += 1
+    return repeats
+
+
+def _pooler(sizes: list[int]) -> Callable[[Sequence[int]], Iterable[int]]:
+    """A function that adds up counts per row into counts per run of rows."""
+    ends = list(accumulate(sizes, initial=0))
+    runs = list(map(slice, ends, ends[1:]))
+    return lambda repeats: map(sum, map(repeats.__getitem__, runs))
+
+
+class _Layout:
+    """The distinct scores of each class and their sizes, ready to take other counts."""
+
+    def __init__(self, sweep: Thresholded, metric: AnyMetric) -> None:
+        self.like, ranking = sweep, sweep._ranking
+        tallies = (ranking.positives, ranking.negatives)
+        self.scores = [list(tally.scores) for tally in tallies]
+        self.sizes = [list(map(int, tally.counts())) for tally in tallies]
+        if score_metric(metric) not in (None, *LOSSES):
+            # To an area, the negatives between two positives are all alike, so they become one.
+            places, tied = ranking.places()
+            cuts = sorted({0, *places, *[places[i] + 1 for i in tied], len(ranking.negatives)})
+            self.scores[1] = [self.scores[1][cut] for cut in cuts[:-1]]
+            self.sizes[1] = [sum(self.sizes[1][start:stop]) for start, stop in zip(cuts, cuts[1:])]
+        self.floats = list(map(all_floats, self.scores))
+        _check_size(sum(map(len, self.scores)))
+
+    def sweep(self, counts: list[int]) -> Thresholded:
+        like, split = self.like, len(self.scores[0])
+        tallies = [
+            Tally(list(compress(scores, side)), list(filter(None, side)), True, floats)
+            for scores, side, floats in zip(
+                self.scores, (counts[:split], counts[split:]), self.floats
+            )
+        ]
+        return like._of(Ranking(*tallies), like._positive, like._prevalence, like._edges)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"A bootstrap would redraw {cells:,} counts in every round, and the limit is "
+            f"{MAX_CELLS:,}. Use a random sample of the rows, or a metric with a formula."
+        )

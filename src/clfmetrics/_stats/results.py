@@ -1,0 +1,57 @@
+"""What an interval and a comparison look like."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .._core.text import number, printable
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A metric's `estimate`, and the range in which its true value plausibly lies."""
+
+    estimate: float
+    low: float
+    high: float
+    method: str
+    level: float
+    metric: str
+
+    def __str__(self) -> str:
+        return f"{printable(self.metric)} {number(self.estimate)} ({self._range}, {self.method})"
+
+    @property
+    def _range(self) -> str:
+        return f"{100 * self.level:.10g}% interval {number(self.low)} to {number(self.high)}"
+
+
+@dataclass(frozen=True)
+class Comparison(Interval):
+    """The interval of `a` minus `b`, and the two-sided `p_value` for no difference."""
+
+    p_value: float
+    a: float
+    b: float
+    _better: int = field(default=0, repr=False)
+
+    def describe(self, name_a: object = "A", name_b: object = "B") -> str:
+        """The result in one sentence, with your names for the two models."""
+        a, b = printable(name_a), printable(name_b)
+        if self.p_value > 1 - self.level:
+            verdict = f"These rows do not show that {a} and {b} differ"
+        elif self._better:
+            verdict = f"{a} is {'better' if self.estimate * self._better > 0 else 'worse'} than {b}"
+        else:
+            verdict = f"{a} is {'higher' if self.estimate > 0 else 'lower'} than {b}"
+        return (
+            f"{verdict} on {printable(self.metric)}: {number(self.a)} against {number(self.b)} "
+            f"(difference {number(self.estimate)}, {self._range}, {p_text(self.p_value)})."
+        )
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
