@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ._figure import MARGIN, Page
 from ._font import text_width
-from ._shapes import GRID, MUTED, RULE, Boxes, Point, Text
+from ._shapes import GRID, INK, MUTED, RULE, Boxes, Point, Text
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -37,10 +37,7 @@ def ticks(low: float, high: float, most: int = 6, *, whole: bool = False) -> Tic
     >>> ticks(-0.1, 0.5, 4)
     [(0.0, '0'), (0.2, '0.2'), (0.4, '0.4')]
     """
-    least = max((high - low) / most, whole)
-    power = floor(log10(least))
-    digit = next(d for d in (1, 2, 5, 10) if d * 10.0**power >= least * (1 - 1e-9))
-    digit, power = (1, power + 1) if digit == 10 else (digit, power)
+    digit, power = _step(max((high - low) / most, whole))
     step, size = digit * 10.0**power, max(abs(low), abs(high))
     style = f",.{max(0, -power)}f"
     if size >= 1e10 or size < 1e-4:
@@ -50,12 +47,27 @@ def ticks(low: float, high: float, most: int = 6, *, whole: bool = False) -> Tic
     return [(value, format(value, style) if value else "0") for value in values]
 
 
-def round_up(value: float, most: int = 6, *, whole: bool = False) -> float:
-    """The first tick at or above a positive value, or 1 if there is nothing to show."""
-    if not value > 1e-300:
-        return 1
-    marks = [mark for mark, _ in ticks(0, max(value, whole), most, whole=whole)]
-    return marks[-1] if marks[-1] >= value else marks[-1] + marks[1]
+def round_out(low: float, high: float, most: int = 6, *, whole: bool = False) -> Point:
+    """Widen a range, even an empty or a vast one, to ticks that floats can tell apart.
+
+    >>> round_out(-0.13, 0.97), round_out(7, 7)
+    ((-0.2, 1.0), (6.0, 8.0))
+    """
+    low, high = (float(min(max(end, -1e300), 1e300)) for end in (low, high))
+    if high - low < (least := max(abs(high) * 1e-12, 1e-300)):
+        room = max(least, low == high)
+        low, high = low - room * (low != 0), high + room
+    digit, power = _step(max((high - low) / most, whole))
+    step = digit * 10.0**power
+    ends = floor(low / step + 1e-9), ceil(high / step - 1e-9)
+    return float(f"{ends[0] * digit}e{power}"), float(f"{ends[1] * digit}e{power}")
+
+
+def _step(least: float) -> tuple[int, int]:
+    """The first of 1, 2, 5, 10, 20... that is large enough, as a digit and a power of ten."""
+    power = floor(log10(least))
+    choices = ((1, power), (2, power), (5, power), (1, power + 1))
+    return next((d, p) for d, p in choices if d * 10.0**p >= least * (1 - 1e-9))
 
 
 def spaced_ticks(scale: Scale, most: int = 6) -> Ticks:
@@ -76,20 +88,26 @@ def frame(
     *,
     y_ticks: Ticks | None = None,
     indent: float = 0,
+    right: float = 8,
+    named: bool = False,
 ) -> tuple[Scale, Scale]:
-    """Draw a grid and two axes, each given as low, high and caption. The scale across, which
-    fills the page's width, starts `indent` pixels into the grid."""
+    """Draw a grid and two axes, each given as low, high and caption.
+
+    The scale across starts `indent` pixels into the grid, and leaves `right` pixels of the page
+    free. `named` says that the ticks going up are names, which need no grid lines.
+    """
     y = Scale(up[0], up[1], round(page.y) + height, round(page.y))
     y_ticks = ticks(y.low, y.high) if y_ticks is None else y_ticks
-    widest = max((page.measure(label, 11) for _, label in y_ticks), default=0)
+    size, color = (12, INK) if named else (11, MUTED)
+    widest = max((page.measure(label, size) for _, label in y_ticks), default=0)
     left = round(MARGIN + 22 * bool(up[2]) + max(widest, 16) + 8)
-    x = Scale(across[0], across[1], left + indent, page.width - MARGIN - 8)
-    x_ticks = spaced_ticks(x, 6 if page.width < 500 else 10)
-    rows = [(left, round(y(value)) - 0.5, x.end - left, 1) for value, _ in y_ticks]
+    x = Scale(across[0], across[1], left + indent, page.width - MARGIN - right)
+    x_ticks = spaced_ticks(x, 6 if x.end - x.start < 450 else 10)
+    rows = [(left, round(y(value)) - 0.5, x.end - left, 1) for value, _ in y_ticks if not named]
     columns = [(round(x(value)) - 0.5, y.end, 1, height) for value, _ in x_ticks]
     edge = [(left, y.start - 0.5, x.end - left, 1), *((at, y.start, 1, 4) for at, *_ in columns)]
     page.shapes += [Boxes(rows + columns, GRID), Boxes(edge, RULE)]
-    page.shapes += [Text(left - 8, y(value), text, 11, 1, MUTED) for value, text in y_ticks]
+    page.shapes += [Text(left - 8, y(value), text, size, 1, color) for value, text in y_ticks]
     for value, text in x_ticks:
         centre = max(x(value), text_width(text, 11) / 2 + 2)
         page.shapes.append(Text(centre, y.start + 14, text, 11, 0.5, MUTED))

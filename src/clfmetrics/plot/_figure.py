@@ -132,7 +132,7 @@ class Page:
             self.y += 20
         for note in filter(None, notes):
             self.note(note)
-        self.y += 12
+        self.y += 15
 
     def note(self, text: str) -> None:
         self.said.append(text)

@@ -37,7 +37,7 @@ class _Canvas:
 
         for shape in shapes:
             if isinstance(shape, Group):
-                self.draw(shape.shapes, left + shape.x, top + shape.y)
+                self.draw(shape.shapes if shape.visible else (), left + shape.x, top + shape.y)
             elif isinstance(shape, Text):
                 self.write(shape, *pixels([(shape.x, shape.y)])[0])
             elif isinstance(shape, Area):

@@ -65,6 +65,7 @@ class Group(NamedTuple):
     shapes: Sequence[Shape]
     kind: str
     data: Mapping[str, str]
+    visible: bool = True
 
 
 Shape = Union[Boxes, Area, Line, Dots, Text, Group]

@@ -28,13 +28,16 @@ def _elements(shapes: Iterable[Shape], fit: bool) -> Iterator[str]:
     for shape in shapes:
         if isinstance(shape, Group):
             data = "".join(f' data-{name}="{escape(text)}"' for name, text in shape.data.items())
-            yield f'<g class="{shape.kind}"{data} transform="translate({_short(shape.x, shape.y)})">'
+            kind = f' class="{shape.kind}"' if shape.kind else ""
+            data += "" if shape.visible else ' visibility="hidden"'
+            yield f'<g{kind}{data} transform="translate({_short(shape.x, shape.y)})">'
             yield from _elements(shape.shapes, fit=False)  # A script may rewrite this text.
             yield "</g>"
         elif isinstance(shape, Text):
             yield _text(shape, fit)
         elif isinstance(shape, Area):
-            yield f'<path d="{_path(shape.points)}z" fill="{shape.color}" opacity="{shape.opacity}"/>'
+            paint = f'fill="{shape.color}" opacity="{shape.opacity}"'
+            yield f'<path d="{_path(shape.points)}z" {paint}/>'
         elif isinstance(shape, Boxes):
             by_height: dict[float, list[str]] = {}  # A thick line is shorter to write than a box.
             for x, y, width, height in shape.boxes:

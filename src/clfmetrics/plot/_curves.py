@@ -1,0 +1,285 @@
+"""Charts that compare models: ROC, precision-recall, cumulative gain, cost and reliability."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from .._core.arithmetic import divide
+from .._core.binned import BinnedSweep
+from .._core.confusion import BinaryConfusion, measure
+from .._core.errors import InputError
+from .._core.ranking import Ranking
+from .._core.sweep import Sweep
+from .._core.tally import Tally
+from .._core.text import number, quoted
+from .._core.thresholded import Thresholded
+from .._decision import Cost, cost_curves, parse_constraints
+from .._stats import calibration
+from .._stats.binomial import wilson
+from ._axes import Scale, frame, round_out, simplify, steps, thin
+from ._figure import Figure, Page
+from ._models import (
+    SAMPLE,
+    Entry,
+    Model,
+    Sweeps,
+    Thresholds,
+    curve,
+    mark_point,
+    read_models,
+    sizes,
+)
+from ._region import outlines
+from ._shapes import GREEN, MUTED, PAPER, RULE, Area, Dots, Line, Point, Shape, mix
+
+if TYPE_CHECKING:
+    from .._decision.constraints import Constraints
+
+_WIDTH, _HEIGHT = 460, 366
+_MOST_BINS = 100
+_GUIDE = Line(SAMPLE, MUTED, 1, (4, 4))
+_RECALL = "Recall (true-positive rate)"
+
+
+def roc(
+    sweeps: Sweeps,
+    *,
+    threshold: Thresholds = None,
+    subject_to: Constraints = (),
+    title: str | None = None,
+) -> Figure:
+    """Recall against the false-positive rate, with the region that `subject_to` allows shaded."""
+    chart = _Chart(sweeps, threshold, title, "ROC curve")
+    chart.axes("False-positive rate", _RECALL)
+    chart.shade(subject_to, lambda sweep, fpr, recall: (fpr, recall))
+    chart.guide("chance: AUC 0.5", [(0, 0), (1, 1)])
+    return chart.trace("fpr", "recall", _roc_area)
+
+
+def pr(
+    sweeps: Sweeps,
+    *,
+    threshold: Thresholds = None,
+    subject_to: Constraints = (),
+    title: str | None = None,
+) -> Figure:
+    """Precision against recall, in steps whose area is the average precision."""
+
+    def rates(sweep: Thresholded, recall: float, precision: float) -> Point:
+        return recall * sweep.positives * (1 / precision - 1) / sweep.negatives, recall
+
+    def area(sweep: Thresholded) -> str:
+        if isinstance(sweep, BinnedSweep):
+            return "at the edges of the bins"
+        return f"average precision {number(sweep.value('average_precision'))}"
+
+    chart = _Chart(sweeps, threshold, title, "Precision-recall curve")
+    chart.axes("Recall", "Precision")
+    chart.shade(subject_to, rates)
+    if shares := chart.prevalences():
+        levels = " to ".join(map(number, sorted({shares[0], shares[-1]})))
+        chart.guide(f"chance: {levels}", *([(0, share), (1, share)] for share in shares))
+    return chart.trace("recall", "precision", area)
+
+
+def gain(sweeps: Sweeps, *, threshold: Thresholds = None, title: str | None = None) -> Figure:
+    """The share of the positives found by looking through the highest-scoring rows first."""
+    chart = _Chart(sweeps, threshold, title, "Cumulative gain")
+    chart.axes("Share of rows flagged, highest score first", "Share of positives found (recall)")
+    chart.guide("chance", [(0, 0), (1, 1)])
+    if shares := chart.prevalences():
+        best = ([(0, 0), (share, 1), (1, 1)] for share in shares)
+        chart.guide("a perfect model", *best, dash=(0.5, 3))
+    return chart.trace("flag_rate", "recall", lambda sweep: "model" if sweep is sweeps else "")
+
+
+def cost(
+    sweeps: Sweeps,
+    *,
+    costs: Cost | None = None,
+    threshold: Thresholds = None,
+    title: str | None = None,
+) -> Figure:
+    """Each model's least cost at every mix of prevalence and prices (Drummond and Holte, 2006).
+
+    An upright line shows where these rows and `costs` lie, and the threshold is marked on it.
+    Without `costs`, a miss and a false alarm cost the same.
+    """
+    prices = Cost(fp=1, fn=1) if costs is None else costs
+    if not isinstance(prices, Cost) or prices.fn <= prices.tp or prices.fp <= prices.tn:
+        raise InputError(
+            f"costs is {quoted(costs)}. Pass a Cost by which each mistake is dearer than the "
+            "right answer, such as Cost(fp=1, fn=20)."
+        )
+
+    def stakes(value: Any) -> float:
+        misses = value.positives * (prices.fn - prices.tp)
+        return divide(misses, misses + value.negatives * (prices.fp - prices.tn))
+
+    def place(at: BinaryConfusion) -> Point:
+        return stakes(at), stakes(at) * at.fnr + (1 - stakes(at)) * at.fpr
+
+    chart = _Chart(sweeps, threshold, title, "Cost curve")
+    usable = [m.sweep for m in chart.models if m.sweep.positives and m.sweep.negatives]
+    marked = [place(m.sweep.at(m.threshold))[1] for m in chart.models if m.threshold is not None]
+    top = round_out(0, max([0.5, *marked]), 10)[1]
+    chart.axes("Share of the stakes that is on positives", "Cost, as a share of the stakes", top)
+    chart.guide("flag all or none, whichever is cheaper", [(0, 0), (0.5, 0.5), (1, 0)])
+    if usable:
+        lines = ([(at, 0), (at, top)] for at in sorted(set(map(stakes, usable))))
+        chart.guide(f"these rows at {prices!r}", *lines, dash=(0.5, 3))
+    for model in chart.models:
+        points = []
+        if any(model.sweep is sweep for sweep in usable):
+            (least,) = cost_curves(model.sweep).curves.values()
+            points = thin(least.x, least.y, chart.x, chart.y)
+        chart.draw(model, points, "at its cheapest threshold")
+    return chart.finish("fixed", "normalized_cost", place)
+
+
+def reliability(
+    sweeps: Sweeps, *, bins: int = 10, by: str = "width", title: str | None = None
+) -> Figure:
+    """How often rows given each probability are positive, in the bins of `calibration`."""
+    if isinstance(bins, int) and bins > _MOST_BINS:
+        raise InputError(f"bins is {bins:,}, but at most {_MOST_BINS} can be drawn. Pass fewer.")
+    chart = _Chart(sweeps, None, title, "Reliability")
+    chart.axes("Mean predicted probability", "Share that really are positive")
+    chart.guide("perfectly calibrated", [(0, 0), (1, 1)])
+    bars: list[Shape] = []
+    for model in chart.models:
+        sweep, binned = model.sweep, isinstance(model.sweep, BinnedSweep)
+        result = calibration(_unbinned(sweep), bins=bins, by=by)
+        points = chart.pixels([(b.predicted, b.observed) for b in result.bins])
+        if sweep._whole and not sweep._prevalence:
+            for b, (x, _) in zip(result.bins, points):
+                ends = wilson(round(b.observed * b.count), b.count, 0.95)
+                bars.append(
+                    Line([(x, chart.y(end)) for end in ends], mix(model.pen.color, PAPER, 0.5), 1.5)
+                )
+        losses = f"ECE {number(result.ece)}, Brier {number(result.brier)}"
+        chart.draw(model, points, "scores taken as their bins' middles" if binned else losses)
+        chart.page.shapes.append(Dots(points, model.pen.color, 3.5))
+    if bars:
+        chart.page.shapes[chart.under : chart.under] = bars
+        chart.guides.append(([Line([(0, -6), (0, 6)], RULE, 1.5)], "95% interval"))
+    return chart.finish()
+
+
+def _unbinned(sweep: Any) -> Any:
+    """A binned sweep as an exact one in which each score is the middle of its bin."""
+    if not isinstance(sweep, BinnedSweep):
+        return sweep
+    edges = sweep.edges
+    if edges[0] < 0 or edges[-1] > 1:
+        raise InputError("Reliability needs probabilities, but the edges go beyond 0 to 1.")
+    middle = {at: (a + b) / 2 for at, a, b in zip([-inf, *edges], [0, *edges], [*edges, 1])}
+    tallies = (
+        Tally.of([middle[edge] for edge in side.scores], list(side.counts()), side.whole, True)
+        for side in (sweep._ranking.positives, sweep._ranking.negatives)
+    )
+    return Sweep._of(Ranking(*tallies), None, sweep._prevalence)
+
+
+def _roc_area(sweep: Thresholded) -> str:
+    ends = sweep.roc_auc_range if isinstance(sweep, BinnedSweep) else [sweep.value("roc_auc")]
+    return "AUC " + " to ".join(dict.fromkeys(map(number, ends)))
+
+
+class _Chart:
+    """Models on one pair of axes, above a legend that lists them and then the guide lines."""
+
+    x: Scale
+    y: Scale
+
+    def __init__(
+        self, sweeps: Sweeps, threshold: Thresholds, title: str | None, default: str
+    ) -> None:
+        self.page = Page(_WIDTH)
+        self.models = read_models(self.page, sweeps, threshold)
+        rows = {sizes(model.sweep) for model in self.models}
+        self.page.heading(
+            title,
+            default,
+            rows.pop() if len(rows) == 1 else "The models' rows differ in number or kind.",
+        )
+        self.entries: list[Entry] = []
+        self.guides: list[Entry] = []
+
+    def axes(self, across: str, up: str, top: float = 1) -> None:
+        self.x, self.y = frame(self.page, (0, 1, across), (0, top, up), _HEIGHT)
+        self.under = len(self.page.shapes)  # Where to put what goes beneath the curves.
+        self.description = f"Across: {across}. Up: {up}."
+
+    def pixels(self, points: Sequence[Point]) -> list[Point]:
+        return [(self.x(x), self.y(y)) for x, y in points]
+
+    def prevalences(self) -> list[float]:
+        return sorted({m.sweep.value("prevalence") for m in self.models if m.sweep.positives})
+
+    def guide(self, text: str, *lines: Sequence[Point], dash: Point = (4, 4)) -> None:
+        style = _GUIDE._replace(dash=dash)
+        self.page.shapes += [style._replace(points=self.pixels(line)) for line in lines]
+        self.guides.append(([style], text))
+
+    def shade(
+        self, subject_to: Constraints, rates: Callable[[Thresholded, float, float], Point]
+    ) -> None:
+        """Shade where every model would meet the constraints. `rates` gives FPR and recall."""
+        constraints = parse_constraints(subject_to)
+        unlike = {(m.sweep.positives, m.sweep.negatives): m.sweep for m in self.models}
+        sweeps = [sweep for totals, sweep in unlike.items() if all(totals)]
+        if not (constraints and sweeps):
+            return
+        tests = [(sweep, [(c, measure(c.metric, sweep)) for c in constraints]) for sweep in sweeps]
+
+        def allowed(x: float, y: float) -> bool:
+            for sweep, checks in tests:
+                fpr, recall = rates(sweep, x, y)
+                p, n = sweep._ranking.positives.total, sweep._ranking.negatives.total
+                counts = recall * p, fpr * n, (1 - recall) * p, (1 - fpr) * n
+                if fpr > 1 or not all(c.holds(formula(*counts)) for c, formula in checks):
+                    return False
+            return True
+
+        polygons = [simplify(self.pixels(polygon)) for polygon in outlines(allowed)]
+        swatch = [(-11, -6), (11, -6), (11, 6), (-11, 6)]
+        self.page.shapes += [Area(polygon, GREEN) for polygon in polygons]
+        wanted = ", ".join(self.page.name(str(constraint)) for constraint in constraints)
+        self.guides.append(
+            ([Area(swatch, GREEN)], f"allowed: {wanted}" + " (no area)" * (not polygons))
+        )
+
+    def draw(self, model: Model, points: Sequence[Point], text: str) -> None:
+        if points:
+            self.page.shapes.append(curve(model.pen, points, len(self.models)))
+        elif "undefined" not in text:
+            text = "undefined"
+        self.entries.append(([model.pen], model.prefix + text if text else model.prefix[:-2]))
+
+    def trace(self, across: str, up: str, summary: Callable[[Thresholded], str]) -> Figure:
+        for model in self.models:
+            traced = model.sweep.curve(up, x=across)
+            points = thin(traced.x, traced.y, self.x, self.y)
+            if up == "precision" and points:
+                points = steps([(self.x.start, points[0][1]), *points])
+            self.draw(model, points, summary(model.sweep))
+        return self.finish(across, up, lambda at: (at.value(across), at.value(up)))
+
+    def finish(
+        self,
+        across: str = "",
+        up: str = "",
+        place: Callable[[BinaryConfusion], Point] | None = None,
+    ) -> Figure:
+        """Mark each threshold, at the `place` of its confusion, and add the legend."""
+        entries = []
+        for model, entry in zip(self.models, self.entries):
+            entries.append(entry)
+            if place and model.threshold is not None:
+                x, y = place(model.sweep.at(model.threshold))
+                entries.append(mark_point(self.page, model, (across, self.x, x), (up, self.y, y)))
+        self.page.legend(entries + self.guides, self.x.start)
+        return self.page.finish(self.description)

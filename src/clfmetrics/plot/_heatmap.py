@@ -1,0 +1,224 @@
+"""The confusion matrix as a heat map."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from math import fsum, sqrt
+from typing import Any
+
+from .._core.confusion import BinaryConfusion
+from .._core.errors import InputError
+from .._core.matrix import ConfusionMatrix
+from .._core.text import quoted
+from ._axes import ticks
+from ._figure import MARGIN, Figure, Page
+from ._font import text_width
+from ._models import MOST_CLASSES, SHOWN_OF_MANY, amount, class_names, expect, percent
+from ._shapes import GRID, INK, MUTED, PAPER, RULE, Boxes, Line, Text, mix
+
+_REST = -1  # The row and column that pool the classes not shown.
+_RAMPS = {True: ("#e3eefa", "#5b9bd5", "#08386b"), False: ("#fde6c8", "#ee8a2b", "#7f2704")}
+_OUTCOMES = (("true positives", "false negatives"), ("false positives", "true negatives"))
+_UNITS = {
+    None: "Number of rows",
+    "true": "Share of each true class",
+    "predicted": "Share of each predicted class",
+    "total": "Share of all rows",
+}
+Cells = Mapping[tuple[int, int], float]
+
+
+def confusion(
+    matrix: ConfusionMatrix | BinaryConfusion,
+    *,
+    normalize: str | None = None,
+    cluster: bool = False,
+    title: str | None = None,
+) -> Figure:
+    """Which classes are taken for which: right answers in blue, mistakes in orange.
+
+    `normalize` shows shares of each "true" class, each "predicted" class or the "total", instead of
+    counts. `cluster` puts classes that are confused with each other side by side. Of more than 100
+    classes, the 40 involved in the most errors are shown, and the rest pooled.
+    """
+    expect(matrix, "matrix", ConfusionMatrix, BinaryConfusion)
+    if isinstance(normalize, str):  # scikit-learn's spellings.
+        normalize = {"pred": "predicted", "all": "total"}.get(normalize, normalize)
+    if normalize not in list(_UNITS):
+        raise InputError(
+            f"normalize is {quoted(normalize)}. Use 'true', 'predicted', 'total' or None."
+        )
+    labels, counts = _cells(matrix)
+    order, pooled = list(range(len(labels))), ""
+    if len(labels) > MOST_CLASSES:
+        order, counts, pooled = _pool(counts, len(labels))
+    if cluster and len(order) > 2:
+        order = _cluster(order, counts)
+    order += [_REST] * bool(pooled)
+    values = _shares(counts, normalize)
+    values.pop((_REST, _REST), None)  # It would mix right answers with wrong ones.
+
+    page, n = Page(0), len(order)
+    if isinstance(matrix, BinaryConfusion):
+        names = class_names(page, matrix)
+    else:
+        page.last_number = len(labels)
+        names = [page.name(labels[i], i + 1) if i != _REST else "(all others)" for i in order]
+    cell = 112 if n <= 2 else max(14, min(84, 440 // n), 28 * (n <= 25))
+    size = 12 if cell >= 20 else 10
+    widest = max((page.measure(name, size) for name in names), default=0)
+    left, side = round(MARGIN + 24 + widest + 8), n * cell
+    page.width = max(left + side + MARGIN, 360)
+    summary = f"{amount(matrix.total)} rows, accuracy {percent(matrix.accuracy)}."
+    page.heading(title, "Confusion matrix", summary, pooled)
+    top, upright = round(page.y), widest > cell - 6
+
+    most = max(values.values(), default=0) or 1
+    most = 1 if normalize in ("true", "predicted") else most
+    place = {index: position for position, index in enumerate(order)}
+    filled = {_line(i, j, normalize) for i, j in counts}
+    tiles, numbers = defaultdict(list), []
+    if n <= 25:  # With room to spare, an empty cell says so.
+        values = {(i, j): 0 for i in order for j in order} | values
+    for (i, j), value in values.items():
+        x, y = left + place[j] * cell, top + place[i] * cell
+        depth = sqrt(value / most)
+        if value:
+            tiles[_color(i == j, depth)].append((x, y, cell, cell))
+        color = PAPER if depth > 0.66 else INK if value else RULE
+        x, y = x + cell // 2, y + cell // 2
+        text = _cell_text(value, normalize, cell)
+        if normalize and _line(i, j, normalize) not in filled:  # 0/0 is not 0%.
+            text = "–"
+        font = min(20, 5 + cell / 4, (cell - 2) / text_width(text, 1))
+        if font >= 6:
+            numbers.append(Text(x, y, text, round(font, 1), 0.5, color))
+        if isinstance(matrix, BinaryConfusion):
+            numbers.append(Text(x, y + 22, _OUTCOMES[i][j], 11, 0.5, color if value else MUTED))
+    page.shapes += [Boxes(boxes, color) for color, boxes in tiles.items()]
+    seams = [(left + k * cell - 0.5, top, 1.0, side) for k in range(n + 1)]
+    seams += [(left, top + k * cell - 0.5, side, 1.0) for k in range(n + 1)]
+    page.shapes += [Boxes(seams, GRID), *(numbers if len(numbers) <= 700 else [])]
+    if pooled:
+        corner = left + side, top + side
+        page.shapes.append(Line([(corner[0] - cell, corner[1] - cell), corner], RULE))
+
+    for k, name in enumerate(names):
+        middle = (k + 0.5) * cell
+        page.shapes.append(Text(left - 8, top + middle, name, size, 1))
+        drop, align = (8, 1.0) if upright else (14, 0.5)
+        page.shapes.append(
+            Text(left + middle, top + side + drop, name, size, align, upright=upright)
+        )
+    page.y = top + side + (widest + 24 if upright else 36)
+    middle = max(top + side / 2, top + 32)
+    page.shapes.append(Text(MARGIN + 6, middle, "True class", 12, 0.5, MUTED, upright=True))
+    page.shapes.append(Text(left + side / 2, page.y, "Predicted class", 12, 0.5, MUTED))
+    _color_bars(page, max(left + side / 2 - 112, 64), most, normalize)
+    return page.finish(f"A heat map of {len(labels):,} classes, true against predicted.")
+
+
+def _cells(matrix: ConfusionMatrix | BinaryConfusion) -> tuple[Sequence[Any], Cells]:
+    if isinstance(matrix, BinaryConfusion):
+        four = {(0, 0): matrix.tp, (0, 1): matrix.fn, (1, 0): matrix.fp, (1, 1): matrix.tn}
+        return (True, False), {at: count for at, count in four.items() if count}
+    return matrix.labels, {(i, j): count for i, j, count in sorted(matrix._numbered_cells())}
+
+
+def _pool(counts: Cells, classes: int) -> tuple[list[int], Cells, str]:
+    errors: Counter[int] = Counter()
+    for (i, j), count in counts.items():
+        if i != j:
+            errors.update({i: count, j: count})
+    shown = set(sorted(range(classes), key=lambda i: -errors[i])[:SHOWN_OF_MANY])
+    pooled: dict[tuple[int, int], float] = defaultdict(int)
+    for (i, j), count in counts.items():
+        pooled[i if i in shown else _REST, j if j in shown else _REST] += count
+    hidden = [(i == j, c) for (i, j), c in counts.items() if i not in shown and j not in shown]
+    right, wrong = (sum(c for same, c in hidden if same == wanted) for wanted in (True, False))
+    note = (
+        f"The {len(shown)} of {classes:,} classes with the most errors. Not drawn, among the "
+        f"others: {amount(right)} rows right and {amount(wrong)} wrong."
+    )
+    return sorted(shown), dict(pooled), note
+
+
+def _cluster(order: list[int], counts: Cells) -> list[int]:
+    """Join the most confused groups first, each time turning them so that like ends meet."""
+    chains = {i: [i] for i in order}
+    ties: dict[int, Counter[int]] = {i: Counter() for i in order}
+    for (i, j), count in counts.items():
+        if i != j and _REST not in (i, j):
+            ties[i].update({j: count})
+            ties[j].update({i: count})
+    pairs = {i: row.copy() for i, row in ties.items()}
+
+    def spread(chain: list[int]) -> float:
+        place = {index: position for position, index in enumerate(chain)}
+        return sum(
+            c * abs(place[i] - place[j]) for i in chain for j, c in pairs[i].items() if j in place
+        )
+
+    while any(ties.values()):
+        links = ((i, j) for i, row in ties.items() for j in row)
+        a, b = max(links, key=lambda p: ties[p[0]][p[1]] / len(chains[p[0]]) / len(chains[p[1]]))
+        first, second = chains[a], chains.pop(b)
+        chains[a] = min((first[::s] + second[::t] for s in (1, -1) for t in (1, -1)), key=spread)
+        for other, count in ties.pop(b).items():
+            del ties[other][b]
+            if other != a:
+                ties[a][other] += count
+                ties[other][a] += count
+    return [i for chain in chains.values() for i in chain]
+
+
+def _line(i: int, j: int, normalize: str | None) -> int:
+    """Which total a cell is divided by."""
+    return i if normalize == "true" else j if normalize == "predicted" else 0
+
+
+def _shares(counts: Cells, normalize: str | None) -> dict[tuple[int, int], float]:
+    if not normalize:
+        return dict(counts)
+    lines = defaultdict(list)
+    for cell, count in counts.items():
+        lines[_line(*cell, normalize)].append(count)
+    totals = {line: fsum(found) for line, found in lines.items()}
+    return {cell: count / totals[_line(*cell, normalize)] for cell, count in counts.items()}
+
+
+def _cell_text(value: float, normalize: str | None, cell: int) -> str:
+    if not normalize:
+        return amount(value)
+    text = percent(value, decimals=int(cell >= 60))
+    return text if cell >= 28 else text.rstrip("%")
+
+
+def _color(right: bool, depth: float) -> str:
+    light, middle, dark = _RAMPS[right]
+    depth = round(depth * 48) / 24
+    return mix(light, middle, depth) if depth <= 1 else mix(middle, dark, depth - 1)
+
+
+def _color_bars(page: Page, left: float, most: float, normalize: str | None) -> None:
+    """Depth of colour goes with the square root, so that a few errors show beside many hits."""
+    top, length = round(page.y + 20), 224
+    for y, right in ((top, True), (top + 12, False)):
+        page.shapes.append(Text(left - 6, y + 5, "right" if right else "wrong", 11, 1, MUTED))
+        for k in range(28):
+            page.shapes.append(
+                Boxes([(left + k * 8, y, length - k * 8, 10)], _color(right, k / 27))
+            )
+    taken = left - 20
+    for value, text in ticks(0, most, 10, whole=isinstance(most, int) and not normalize):
+        text = f"{100 * value:g}%" if normalize else text
+        x, half = left + length * sqrt(value / most), text_width(text, 11) / 2
+        if x - half > taken:
+            page.shapes += [
+                Boxes([(x - 0.5, top + 22, 1, 4)], RULE),
+                Text(x, top + 34, text, 11, 0.5, MUTED),
+            ]
+            taken = x + half + 8
+    page.shapes.append(Text(left + length / 2, top + 50, _UNITS[normalize], 11, 0.5, MUTED))
+    page.width, page.y = max(page.width, left + length + MARGIN), top + 58

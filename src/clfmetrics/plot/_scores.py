@@ -1,0 +1,224 @@
+"""Charts with the score across: the histogram, the strip, and metrics against the threshold."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate, groupby
+from math import ceil, inf, isfinite, log10
+from typing import TYPE_CHECKING
+
+from .._core.confusion import measure
+from .._core.names import lookup
+from .._core.tally import Tally
+from .._core.thresholded import Thresholded
+from ._axes import Scale, Ticks, frame, round_out, steps, thin, ticks
+from ._figure import Figure, Page
+from ._models import (
+    SAMPLE,
+    Entry,
+    Threshold,
+    amount,
+    caption,
+    check_count,
+    class_names,
+    curve,
+    expect,
+    mark_line,
+    pen,
+    read_threshold,
+    sizes,
+)
+from ._shapes import BLUE, MUTED, ORANGE, PAPER, RULE, Boxes, Dots, Line, Point, Text
+
+if TYPE_CHECKING:
+    from .._core.confusion import MetricLike
+
+_WIDTH, _SLOT = 640, 40  # The slot, left of the scale, is for scores of -inf.
+_MOST_DOTS, _LANES, _DOT = 200, 6, 8
+
+
+def histogram(
+    sweep: Thresholded, *, threshold: Threshold = None, title: str | None = None
+) -> Figure:
+    """How each class scores: positives upwards and negatives downwards.
+
+    Each class has its own scale, so that a rare one shows. Where a few bars would dwarf the rest,
+    both share a logarithmic scale instead. Only an empty bar is invisible.
+    """
+    page, cut, low, high = _begin(sweep, threshold)
+    tallies = sweep._ranking.positives, sweep._ranking.negatives
+    bins = 50 if len(sweep._ranking) > 200 else 25
+    edges = [low, *(edge for edge, _ in ticks(low, high, bins) if low < edge < high), high]
+    bars = [_bars(tally, edges) for tally in tallies]
+    filled = [sorted(filter(None, side)) for side in bars]
+    height: Callable[[int, float], float]
+    if sweep._whole and any(side and side[-1] > 40 * side[len(side) // 2] for side in filled):
+        decades = ceil(log10(max(map(max, bars))))
+        rows: list[list[float]] = [[10**k for k in range(0, decades + 1, ceil(decades / 5))]] * 2
+        unit = "Rows (log scale)"
+
+        def height(side: int, count: float) -> float:
+            return (log10(count) + 0.5) / (decades + 0.5)
+    else:
+        tops = [round_out(0, max(side), 4, whole=sweep._whole)[1] for side in bars]
+        rows = [[tick for tick, _ in ticks(0, top, 4, whole=sweep._whole)] for top in tops]
+        unit = f"{'Rows' if sweep._whole else 'Weight'} (each class on its own scale)"
+
+        def height(side: int, count: float) -> float:
+            return count / tops[side]
+
+    marks = {
+        (1 - 2 * s) * height(s, r): amount(int(r) if sweep._whole else r)
+        for s in (0, 1)
+        for r in rows[s]
+    }
+    _heading(page, sweep, cut, title)
+    x, y = _score_frame(page, sweep, (low, high), (-1, 1, unit), 260, list(marks.items()))
+    spans = [(x.start - _SLOT + 6, x.start - 22), *zip(map(x, edges), map(x, edges[1:]))]
+    for side, color in enumerate((ORANGE, BLUE)):
+        boxes = []
+        for (left, right), count in zip(spans, bars[side]):
+            if count:
+                size = max(2, round(130 * height(side, count)))
+                boxes.append((left + 0.5, y(0) - size * (1 - side), max(1, right - left - 1), size))
+        page.shapes.append(Boxes(boxes, color))
+    page.shapes.append(Boxes([(x.start, y(0) - 0.5, x.end - x.start, 1)], PAPER))
+    return _end_classes(page, sweep, cut, x, y, "A histogram of the scores of each class.")
+
+
+def strip(sweep: Thresholded, *, threshold: Threshold = None, title: str | None = None) -> Figure:
+    """The rows as dots along one line: positives above it and negatives below.
+
+    A class of more than 200 rows is drawn at 200 evenly spaced ranks, from lowest to highest.
+    """
+    page, cut, low, high = _begin(sweep, threshold)
+    tallies = sweep._ranking.positives, sweep._ranking.negatives
+    sampled = not sweep._whole or max(tally.total for tally in tallies) > _MOST_DOTS
+    note = f"At most {_MOST_DOTS} dots for each class, at evenly spaced ranks." * sampled
+    _heading(page, sweep, cut, title, note)
+    x, y = _score_frame(page, sweep, (low, high), (-1, 1, ""), 2 * _LANES * _DOT + 8, [])
+    page.shapes.append(Line([(x.start, y(0)), (x.end, y(0))], RULE))
+    for tally, color, way in zip(tallies, (ORANGE, BLUE), (-1, 1)):
+        lanes, dots = [-inf] * _LANES, []
+        for score in _spread(tally):
+            at = x(score) if score > -inf else x.start - _SLOT + 12
+            free = (lane for lane, last in enumerate(lanes) if at - last >= _DOT)
+            lane = next(free, lanes.index(min(lanes)))
+            lanes[lane] = at + len(dots) * 1e-9  # Equal scores take turns once the lanes are full.
+            dots.append((at, y(0) + way * (5 + lane * _DOT)))
+        page.shapes.append(Dots(dots, color, _DOT / 2 - 0.5))
+    return _end_classes(page, sweep, cut, x, y, "The scores of each class, as dots on a line.")
+
+
+def thresholds(
+    sweep: Thresholded,
+    metrics: MetricLike | Iterable[MetricLike] = ("precision", "recall", "f1"),
+    *,
+    threshold: Threshold = None,
+    title: str | None = None,
+) -> Figure:
+    """Any metrics at every threshold. A curve breaks off where its metric is undefined."""
+    page, cut, low, high = _begin(sweep, threshold)
+    chosen = (
+        [metrics] if isinstance(metrics, str) or not isinstance(metrics, Iterable) else [*metrics]
+    )
+    check_count(len(chosen), "metrics")
+    formulas = [measure(metric, sweep) for metric in chosen]
+    names = [caption(page, metric) for metric in chosen]
+    cuts = sweep._ranking.cuts()
+    scores = cuts.thresholds[::-1]
+    curves = [list(map(formula, *cuts.columns()))[::-1] for formula in formulas]
+    finite = [list(filter(isfinite, values)) for values in curves]
+    rates = all((found := lookup(metric)) and found.high == 1 for metric in chosen)
+    bottom, top = round_out(
+        min(0, *(min(values, default=0) for values in finite)),
+        max(int(rates), *(max(values, default=0) for values in finite)),
+    )
+    page.heading(title, "What each threshold gives", sizes(sweep))
+    page.y += 14 * (cut is not None)
+    x, y = frame(page, (low, high, "Threshold"), (bottom, top, ""), 270)
+    entries: list[Entry] = []
+    for index, values in enumerate(curves):
+        start = 0
+        for defined, run in groupby(values, isfinite):
+            ys = list(run)
+            xs, before = scores[start : start + len(ys)], scores[start - 1] if start else -inf
+            start += len(ys)
+            if defined:  # A value holds from just above the score before, up to its own.
+                points: list[Point] = [(x(before), y(ys[0])), *thin(xs, ys, x, y)]
+                page.shapes.append(curve(pen(index), steps(points), len(curves)))
+        entries.append(([pen(index)], names[index] + " (undefined)" * (not finite[index])))
+    if sweep._holds_probabilities and low < 0.5 < high:
+        usual = Line(SAMPLE, MUTED, 1, (2, 3))
+        page.shapes.append(usual._replace(points=[(x(0.5), y.start), (x(0.5), y.end)]))
+        entries.append(([usual], "the usual 0.5"))
+    mark_line(page, cut, x, y.end, y.start)
+    page.legend(entries, x.start)
+    return page.finish("A curve for each metric, over all thresholds.")
+
+
+def _begin(sweep: Thresholded, threshold: Threshold) -> tuple[Page, float | None, float, float]:
+    """A page, the threshold, and a round range that holds it and every finite score."""
+    expect(sweep, "sweep", Thresholded)
+    cut, ends = read_threshold(threshold), []
+    for scores in (sweep._ranking.positives.scores, sweep._ranking.negatives.scores):
+        ends += [score for score in (*scores[:2], *scores[-1:]) if score > -inf]
+    ends += [cut] if cut is not None and abs(cut) < inf else []
+    low, high = min(ends, default=0), max(ends, default=1)
+    if low >= 0 and 0.25 < high <= 1:
+        low, high = 0, 1
+    return Page(_WIDTH), cut, *round_out(low, high, 20)
+
+
+def _heading(
+    page: Page, sweep: Thresholded, cut: float | None, title: str | None, note: str = ""
+) -> None:
+    binned = "Each score is drawn at the lower edge of its bin." * (sweep._edges is not None)
+    page.heading(title, "Scores by class", binned, note)
+    page.y += 14 * (cut is not None)
+
+
+def _score_frame(
+    page: Page,
+    sweep: Thresholded,
+    ends: Point,
+    up: tuple[float, float, str],
+    height: int,
+    marks: Ticks,
+) -> tuple[Scale, Scale]:
+    indent = _SLOT * (sweep._ranking.extremes()[0] == -inf)
+    x, y = frame(page, (*ends, "Score"), up, height, y_ticks=marks, indent=indent)
+    if indent:
+        text = "-inf" if sweep._edges is None else "lower"
+        page.shapes.append(Text(x.start - _SLOT + 12, y.start + 28, text, 11, 0.5, MUTED))
+    return x, y
+
+
+def _end_classes(
+    page: Page, sweep: Thresholded, cut: float | None, x: Scale, y: Scale, description: str
+) -> Figure:
+    mark_line(page, cut, x, y.end, y.start)
+    totals = sweep._ranking.positives.total, sweep._ranking.negatives.total
+    unit = "rows" if sweep._whole else "by weight"
+    entries: list[Entry] = [
+        ([Dots([(6, 0)], color, 5)], f"{name}: {amount(total)} {unit}")
+        for name, total, color in zip(class_names(page, sweep), totals, (ORANGE, BLUE))
+    ]
+    page.legend(entries, x.start)
+    return page.finish(description)
+
+
+def _bars(tally: Tally, edges: list[float]) -> list[float]:
+    """The rows that score -inf, and then those in each bin."""
+    inner = (bisect_left(tally.scores, edge) for edge in edges[1:-1])
+    stops, counts = [0, bisect_right(tally.scores, -inf), *inner, len(tally)], tally.counts()
+    return [sum(counts[start:stop]) for start, stop in zip(stops, stops[1:])]
+
+
+def _spread(tally: Tally) -> list[float]:
+    """The scores at evenly spaced ranks: every row, if they are few."""
+    running = list(accumulate(tally.counts()))
+    dots = int(min(_MOST_DOTS, tally.total if tally.whole else len(tally)))
+    inner = (bisect_left(running, (k + 0.5) / dots * tally.total) for k in range(1, dots - 1))
+    return [tally.scores[i] for i in (0, *inner, -1)[:dots]]
