@@ -15,11 +15,13 @@ _BINS = 10
 
 def miscalibrated(sweep: Sweep, outcome: str) -> Finding | None:
     positives, negatives = sweep._ranking.positives, sweep._ranking.negatives
-    if not (positives and negatives):
+    if not sweep._ranking:
         return None
     # What one row of each class weighs, at the stated prevalence if there is one.
     share = sweep.value("prevalence")
-    up, down = share / positives.total, sweep.negatives / sweep.value("total") / negatives.total
+    up = down = 1 / sweep.value("total")
+    if sweep._prevalence:
+        up, down = share / positives.total, (1 - share) / negatives.total
     bins = [(*one, *other) for one, other in zip(_binned(positives), _binned(negatives))]
     halves = (bins[: _BINS // 2], bins[_BINS // 2 :])  # A steady drift shows best when pooled.
     error, p_values, worst = 0.0, {}, (0.0, 0.0, 0.0)
@@ -32,7 +34,7 @@ def miscalibrated(sweep: Sweep, outcome: str) -> Finding | None:
             error += (gap := mass * abs(claimed - seen))
             worst = max(worst, (gap, claimed, seen))
         due = claimed * down / (claimed * down + (1 - claimed) * up or 1)
-        p_values[i] = two_sided(int(hits), int(hits + others), due) if sweep._whole else 0.0
+        p_values[i] = two_sided(hits, hits + others, due) if sweep._whole else 0.0
     if error < max(0.001, min(0.05, share / 4)) or not beyond_chance(p_values, len(p_values)):
         return None
     _, claimed, seen = worst

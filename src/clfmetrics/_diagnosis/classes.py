@@ -10,8 +10,8 @@ from typing import Any
 
 from .._core import BinaryConfusion, ConfusionMatrix
 from .._core.text import number, quoted
-from .._stats.binomial import upper_tail, wilson
-from .finding import Finding, beyond_chance, found, named
+from .._stats.binomial import wilson
+from .finding import Finding, beyond_chance, found, named, tail
 
 PerClass = Mapping[Any, BinaryConfusion]
 
@@ -90,17 +90,21 @@ def weak(per_class: PerClass) -> Finding | None:
     if not f1:
         return None
     median = median_high(f1.values())
-    typical = max(median, _LEAST_TYPICAL_F1)
-    p_values = {
-        label: _chance_of_f1(per_class[label], typical)
-        for label in sorted(f1, key=f1.__getitem__)
-        if f1[label] <= typical - _SHORTFALL
-    }
+    recall = median_high(per_class[label].recall for label in f1)
+    false_alarms = median_high(per_class[label].fp for label in f1)
+    p_values = {}
+    for label in sorted(f1, key=f1.__getitem__):
+        # The usual number of false alarms costs a small class more, through no fault of its own.
+        rows = per_class[label].positives
+        usual = BinaryConfusion._of((rows * recall, float(false_alarms), rows * (1 - recall), 0.0))
+        typical = max(_LEAST_TYPICAL_F1, min(median, usual.f1))
+        if f1[label] <= typical - _SHORTFALL:
+            p_values[label] = _chance_of_f1(per_class[label], typical)
     if not (labels := beyond_chance(p_values, len(f1))):
         return None
     worst = per_class[labels[0]]
     which = " for the worst" if len(labels) > 1 else ""
-    beside = f", against a median of {number(median)}" if median == typical else ""
+    beside = f", against a median of {number(median)}" if median > _LEAST_TYPICAL_F1 else ""
     return found(
         "weak_class",
         f"The model is weak on {named(labels)}: F1 is {number(worst.f1)}{which} "
@@ -121,8 +125,8 @@ def _chance_of_f1(confusion: BinaryConfusion, typical: float) -> float:
     """How often a typical class would do this badly. Its errors are binomial among tp + fp + fn."""
     if not confusion._whole or confusion._prevalence:
         return 0.0
-    tp, fp, fn, _ = map(int, confusion._counts)
-    return upper_tail(fp + fn, tp + fp + fn, 1 - typical / (2 - typical))
+    tp, fp, fn, _ = confusion._counts
+    return tail(fp + fn, tp + fp + fn, 1 - typical / (2 - typical))
 
 
 def too_few(hits_and_rows: Mapping[Any, tuple[float, float]]) -> Finding | None:

@@ -88,7 +88,7 @@ def coverage(
 
     >>> triage = coverage(list("abab"), list("abaa"), [0.9, 0.8, 0.7, 0.3])
     >>> triage.at_accuracy(0.95)
-    Deferral(threshold=0.5, coverage=0.75, accuracy=1.0, automated=3, deferred=1)
+    Deferral(threshold=0.6, coverage=0.75, accuracy=1.0, automated=3, deferred=1)
     """
     truth, predicted, scores, given = columns(
         y_true=y_true, y_pred=y_pred, confidence=confidence, weights=weights

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from math import erfc, sqrt
 from typing import Any
 
 from .._core.record import TwoClass
@@ -57,9 +58,16 @@ def named(labels: Collection[Any]) -> str:
     return f"class{'es' if len(labels) > 1 else ''} {listed(labels, 3)}"
 
 
-def two_sided(k: int, n: int, p: float) -> float:
+def tail(k: float, n: float, p: float) -> float:
+    """The binomial chance of `k` or more. Vast counts, slow to sum, get the normal law."""
+    if n < 1e9 or not 0 < p < 1 or not k:
+        return upper_tail(int(k), int(n), p)
+    return erfc((k - n * p) / sqrt(2 * n * p * (1 - p))) / 2
+
+
+def two_sided(k: float, n: float, p: float) -> float:
     """Twice the smaller binomial tail at `k`."""
-    return min(1.0, 2 * min(upper_tail(k, n, p), upper_tail(n - k, n, 1 - p)))
+    return min(1.0, 2 * min(tail(k, n, p), tail(n - k, n, 1 - p)))
 
 
 def beyond_chance(p_values: Mapping[Any, float], tests: int) -> list[Any]:

@@ -12,7 +12,9 @@ from .._core.metric import LOWER
 from .._core.names import SCORE_METRICS, lookup, name_of, split_average
 from .._core.text import number, quoted
 from .._stats.binomial import wilson
+from .._stats.delong import auc_variance
 
+_MOST_TESTED = 10**10  # Rows in a group. Beyond that, log-factorials lose their digits.
 _DEFAULT_METRICS = {
     BinaryConfusion: ("accuracy", "precision", "recall", "fpr"),
     ConfusionMatrix: ("accuracy",),
@@ -77,7 +79,8 @@ def _gap(groups: Mapping[Any, Any], metric: Any, searches: int) -> Gap | None:
     name, averaged = name_of(metric), split_average(metric)
     known = lookup(averaged[1] if averaged else metric)
     sign = -1 if (known.better if known else SCORE_METRICS.get(name)) == LOWER else 1
-    trials = {group: counts for group in values if (counts := _trials(groups[group], name, metric))}
+    counted = ((group, _trials(groups[group], name, metric)) for group in values)
+    trials = {group: counts for group, counts in counted if counts and counts[1] <= _MOST_TESTED}
     tests = searches * len(values) * (len(values) - 1) // 2
 
     def between(pair: Iterable[Any]) -> Gap:
@@ -106,7 +109,10 @@ def _trials(value: Any, name: str, metric: Any) -> tuple[int, int] | None:
     if isinstance(value, Sweep):
         p, q = value.positives, value.negatives
         if name == "roc_auc":
-            tries = min(p, q)  # So many pairs are disjoint, and so independent.
+            # As many tries as would give DeLong's variance, within what the class sizes allow.
+            area, tries = value.roc_auc, min(p, q)
+            if 1 < tries <= _MOST_TESTED and (variance := auc_variance(value)) > 0:
+                tries = max(tries, min(area * (1 - area) / variance, 3 * p * q / (p + q)))
         elif name == "average_precision" and not value._prevalence:
             tries = p
         else:

@@ -104,7 +104,7 @@ def _compare(
         here, there = tested.get(label, 0), wanted[label]
         doubled = gaps[label] >= min(here, there, 1 - here, 1 - there)
         if doubled or distance >= 0.1:
-            p_values[label] = two_sided(round(here * rows), int(rows), there) if rows else 0.0
+            p_values[label] = two_sided(round(here * rows), rows, there) if rows else 0.0
     if not (labels := beyond_chance(p_values, len(wanted))):
         return None
     here, there = tested.get(labels[0], 0.0), wanted[labels[0]]

@@ -84,7 +84,7 @@ def override_effect(
     }
     fixed = add_up((effect.fixed for effect in per_class.values()), whole)
     broken = add_up((effect.broken for effect in per_class.values()), whole)
-    p_value = two_sided(int(fixed), int(fixed + broken), 0.5) if whole else nan
+    p_value = two_sided(fixed, fixed + broken, 0.5) if whole else nan
     return OverrideEffect(
         fixed, broken, add_up(changed, whole), p_value, old_matrix, new_matrix, per_class
     )

@@ -79,12 +79,12 @@ def of_sweep(sweep: Sweep | BinnedSweep, threshold: float | None) -> Iterator[Fi
         return
     if low >= 0.85:
         yield _flattered(sweep, low)
-    if isinstance(sweep, Sweep) and sweep._holds_probabilities and not verdict:
+    if isinstance(sweep, Sweep) and sweep._holds_probabilities and p and q and not verdict:
         yield miscalibrated(sweep, "are positive")
 
 
 def of_probabilities(value: ClassProbabilities) -> Iterator[Finding | None]:
-    if set(value._confidence) == {1}:
+    if min(value._confidence, default=0) == 1:
         yield _like_labels()
         return
     doubtful = [label for label, c in value.matrix.per_class.items() if c.youden <= 0]

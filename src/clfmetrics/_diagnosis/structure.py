@@ -9,8 +9,7 @@ from typing import Any
 from .._core import ConfusionMatrix
 from .._core.pairs import regroup
 from .._core.text import listed, number, quoted
-from .._stats.binomial import upper_tail
-from .finding import Finding, beyond_chance, found, percent
+from .finding import Finding, beyond_chance, found, percent, tail
 
 _EACH_WAY = 0.05  # Of each class's rows.
 _LARGEST_GROUP = 4
@@ -66,7 +65,7 @@ def _swapped_pairs(matrix: ConfusionMatrix) -> list[tuple[Any, Any]]:
             for one, two in ((a, b), (b, a))
         )
         if -lost / errors >= min(1.5 * fair, (1 + fair) / 2):
-            p_values[a, b] = upper_tail(int(-lost), int(errors), fair) if matrix._whole else 0.0
+            p_values[a, b] = tail(-lost, errors, fair) if matrix._whole else 0.0
     return beyond_chance(p_values, size * (size - 1) // 2)
 
 

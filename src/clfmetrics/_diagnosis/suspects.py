@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
+from itertools import compress
 from math import fsum, inf
 from typing import Any
 
@@ -34,12 +35,13 @@ class Review:
     preferred: Sequence[Any]
     margins: Sequence[float]
     flags: Sequence[bool]
+    weights: Sequence[float] | None  # Rows of weight zero vanish, and the others count alike.
 
     @classmethod
     def of_probabilities(cls, value: ClassProbabilities) -> Review:
-        """In O(rows x classes). Weights play no part: each row has one label to review."""
+        """In O(rows x classes)."""
         names, truth, own = value._labels, value._truth, value._given_to_truth()
-        means = _means(zip(truth, own))
+        means = _means(_kept(zip(truth, own), value._weights))
         bars = [means.get(position, inf) for position in range(len(names))]
         preferred, margins, flags = [], [], []
         for row, true, mine, top in zip(zip(*value._columns), truth, own, value._predicted):
@@ -47,29 +49,30 @@ class Review:
             preferred.append(names[top if row[top] > mine else true])
             beaten = mine if mine >= bars[true] else -inf
             flags.append(any(p >= bar and p > beaten for p, bar in zip(row, bars)))
-        return cls([names[true] for true in truth], preferred, margins, flags)
+        return cls([names[true] for true in truth], preferred, margins, flags, value._weights)
 
     @classmethod
     def of_confidence(
-        cls, y_true: Iterable[Any], y_pred: Iterable[Any], confidence: Iterable[float]
+        cls, y_true: Any, y_pred: Any, confidence: Any, weights: list[float] | None = None
     ) -> Review:
         """With the top probability alone, the margin is that, negated if the label differs."""
         truth, predicted, sure = columns(y_true=y_true, y_pred=y_pred, confidence=confidence)
         ConfusionMatrix.from_labels(truth, predicted)  # Checks the labels.
         rows = list(zip(truth, predicted, checked_probabilities(sure, "confidence")))
-        bars = _means((true, p) for true, pred, p in rows if true == pred)
+        bars = _means((true, p) for true, pred, p in _kept(rows, weights) if true == pred)
         margins = [float(p if true == pred else -p) for true, pred, p in rows]
         flags = [bool(true != pred and p >= bars.get(pred, inf)) for true, pred, p in rows]
-        return cls(truth, predicted, margins, flags)
+        return cls(truth, predicted, margins, flags, weights)
 
     @property
     def flagged(self) -> int:
-        return sum(self.flags)
+        return int(sum(_kept(self.flags, self.weights)))
 
     def ranked(self, ids: Iterable[Any] | None = None, most: int | None = None) -> list[Suspect]:
         rows = range(len(self.labels))
         names = rows if ids is None else columns(y_true=self.labels, ids=ids)[1]
-        order = nsmallest(len(rows) if most is None else most, rows, key=self.margins.__getitem__)
+        kept = _kept(rows, self.weights)
+        order = nsmallest(len(rows) if most is None else most, kept, key=self.margins.__getitem__)
         fields = self.labels, self.preferred, self.margins, self.flags
         return [Suspect(names[i], i, *[plain(field[i]) for field in fields]) for i in order]
 
@@ -98,6 +101,10 @@ def suspected_mislabels(
     if probabilities is None and labels is None and y_pred is not None and confidence is not None:
         return Review.of_confidence(y_true, y_pred, confidence).ranked(ids)
     raise InputError("Pass either probabilities, with any labels, or both y_pred and confidence.")
+
+
+def _kept(items: Iterable[Any], weights: Sequence[float] | None) -> Iterable[Any]:
+    return items if weights is None else compress(items, weights)
 
 
 def _means(items: Iterable[tuple[Any, float]]) -> dict[Any, float]:
