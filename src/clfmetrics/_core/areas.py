@@ -37,8 +37,8 @@ def roc_auc(ranking: Ranking, tie: int = 1) -> float:
 
 def average_precision(ranking: Ranking, prevalence: float | None) -> float:
     """The precision at each positive's own score, averaged over the positives."""
-    positives, corners = ranking.positives, ranking.corners()
-    fp = _in_positive_units(ranking, corners.fp(), prevalence)
+    positives = ranking.positives
+    fp = _in_positive_units(ranking, ranking.negatives.above(ranking.places()[0][::-1]), prevalence)
     if positives.weights is None:
         hits = range(1, len(positives) + 1)
         return divide(fsum(map(truediv, hits, map(add, hits, fp))), positives.total)

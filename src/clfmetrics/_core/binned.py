@@ -10,10 +10,10 @@ from math import inf
 from . import areas, storage
 from .confusion import BinaryConfusion
 from .errors import InputError
-from .inputs import all_floats, as_number, column, numbers
+from .inputs import all_floats, as_number, column, numbers, plain
 from .names import score_metric
 from .ranking import Ranking
-from .sorting import weigh_scores
+from .sorting import group_scores
 from .tally import Tally
 from .text import number, quoted
 from .thresholded import Thresholded, read_scored_rows, split_by_class
@@ -73,7 +73,7 @@ class BinnedSweep(Thresholded):
         )
         if not scores:
             raise InputError("sample has no finite score. Pass scores like those that will come.")
-        if not isinstance(bins, int) or not 1 <= bins <= MAX_EDGES:
+        if not isinstance(bins := plain(bins), int) or not 1 <= bins <= MAX_EDGES:
             raise InputError(
                 f"bins is {quoted(bins)}. Pass a whole number from 1 to {MAX_EDGES:,}."
             )
@@ -139,7 +139,7 @@ def _bin(
     if weights is None:
         totals: dict[Any, Any] = Counter(bins)
     else:
-        totals = dict(zip(*weigh_scores(list(bins), weights, whole)))
+        totals = dict(zip(*group_scores(list(bins), weights, whole)))
     filled = sorted(filter(totals.__getitem__, totals))
     floors = [edges[i - 1] if i else -inf for i in filled]
     return Tally(floors, [totals[i] for i in filled], whole, all_floats(floors))

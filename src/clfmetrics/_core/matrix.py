@@ -282,7 +282,7 @@ class ConfusionMatrix(Additive):
                     f"mapping renames {quoted(old)}, but the labels are {listed(pairs.labels)}."
                 )
         new = {label: mapping.get(label, label) for label in pairs.labels}
-        names, place = list(new.values()), "The new labels"
+        names, place = list(new.values()), "new_labels"
         labels = distinct(names, place)
         check_labels({place: names}, {place: labels})
         cells = (((new[true], new[pred]), count) for (true, pred), count in pairs.cells.items())

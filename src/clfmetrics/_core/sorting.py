@@ -5,84 +5,112 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from itertools import chain, compress, count, islice, repeat
-from math import inf
-from operator import eq, ne, sub
+from itertools import chain, compress, count, repeat
+from math import inf, isqrt
+from operator import countOf, eq, getitem, itemgetter, ne, sub
 
 from .arithmetic import add_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+    from collections.abc import Iterator, Sequence
+    from typing import Any, Optional
+
+    Rows = tuple[list[float], Optional[list[float]]]
+    Totals = tuple[Sequence[float], Optional[Sequence[float]]]
 
 _CHUNK = 8192  # This many floats stay in the processor's cache while they are sorted.
 _PROBE = 2048
 
 
-def count_scores(scores: list[float], floats: bool) -> tuple[list[float], list[int] | None]:
-    """The distinct scores, rising, and how often each occurs; None if each occurs once.
+def distinct_scores(
+    scores: list[float], weights: list[float] | None, whole: bool, floats: bool
+) -> Totals:
+    """The distinct scores, rising, and the total weight at each; None if each is one row.
 
-    `floats` says that there are no ints among them. The list is ours to reorder.
+    `whole` says that the weights are ints, and `floats` that no score is one.
     """
     if len(scores) > _PROBE and _heavily_tied(scores):
-        counts = Counter(scores)
-        distinct = sorted(counts)
-        return distinct, list(map(counts.__getitem__, distinct))
-    if floats and len(scores) > 8 * _CHUNK:
-        _sort_chunks(scores)
-    scores.sort()
-    if not _has_ties(scores):
-        return scores, None
-    starts = _run_starts(scores)
-    return list(map(scores.__getitem__, starts[:-1])), list(map(sub, starts[1:], starts))
+        return group_scores(scores, weights, whole)
+    if not floats or len(scores) <= 8 * _CHUNK:
+        return _merge_ties(*_sort(scores, weights), whole)
+    rising = array("d")
+    totals: list[float] | array[float] = [] if whole else array("d")
+    for band in _bands(scores, weights, whole):
+        distinct, counts = _merge_ties(*_sort(*band), whole)
+        if counts is not None:
+            totals.extend(repeat(1, len(rising) - len(totals)))  # For earlier bands without ties.
+            totals.extend(counts)
+        rising += array("d", distinct)
+    if not totals:
+        return rising, None
+    totals.extend(repeat(1, len(rising) - len(totals)))
+    return rising, totals
 
 
-def weigh_scores(
-    scores: Sequence[float], weights: Sequence[float], whole: bool
+def group_scores(
+    scores: list[float], weights: list[float] | None, whole: bool
 ) -> tuple[list[float], list[float]]:
-    """The distinct scores, rising, and the total weight at each."""
-    if len(scores) > _PROBE and _heavily_tied(scores):
-        groups: dict[float, list[float]] = {score: [] for score in sorted(set(scores))}
-        for score, weight in zip(scores, weights):
-            groups[score].append(weight)
-        return list(groups), [add_up(group, whole) for group in groups.values()]
-    order = sorted(range(len(scores)), key=scores.__getitem__)
-    scores, weights = list(map(scores.__getitem__, order)), list(map(weights.__getitem__, order))
-    if not _has_ties(scores):
-        return scores, weights
-    starts = _run_starts(scores)
-    runs = map(weights.__getitem__, map(slice, starts, starts[1:]))
-    return list(map(scores.__getitem__, starts[:-1])), list(map(add_up, runs, repeat(whole)))
+    """Count first and sort afterwards, which is quicker when few scores are distinct."""
+    if weights is None:
+        counts = Counter(scores)
+        return (distinct := sorted(counts)), list(map(counts.__getitem__, distinct))
+    groups: dict[float, list[float]] = {score: [] for score in sorted(set(scores))}
+    for score, weight in zip(scores, weights):
+        groups[score].append(weight)
+    return list(groups), [add_up(group, whole) for group in groups.values()]
 
 
-def _heavily_tied(scores: Sequence[float]) -> bool:
-    """Whether a sample repeats itself so much that counting first leaves little to sort."""
+def _heavily_tied(scores: list[float]) -> bool:
+    """Whether few scores in a sample stand alone in it. Then few in the whole can be new."""
     sample = scores[:: len(scores) // _PROBE]
-    return len(set(sample)) < 0.95 * len(sample)
+    return countOf(Counter(sample).values(), 1) < len(sample) / 4
 
 
-def _sort_chunks(scores: list[float]) -> None:
-    """Sort each chunk, and lay its floats out afresh in that order.
+def _sort(scores: list[float], weights: list[float] | None) -> Totals:
+    if weights is None or len(scores) < 2:
+        return sorted(scores), weights
+    in_order = itemgetter(*sorted(range(len(scores)), key=scores.__getitem__))
+    return in_order(scores), in_order(weights)
 
-    The full sort that follows then merges runs that lie side by side in memory, which spares it
-    most of its cache misses.
+
+def _bands(scores: list[float], weights: list[float] | None, whole: bool) -> Iterator[Rows]:
+    """Deal the rows into small bands of score, lowest first. Equal scores share a band.
+
+    One big sort spends most of its time waiting for memory. Here we sort chunks, and cut them
+    all at the same scores, so that the work always fits in the processor's cache.
     """
-    for start in range(0, len(scores), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        scores[chunk] = array("d", sorted(scores[chunk])).tolist()
+    size = max(_CHUNK, _CHUNK * isqrt(len(scores)) // 1000)
+    runs, run_weights = [], []
+    for start in range(0, len(scores), size):
+        chunk = slice(start, start + size)
+        run, its_weights = _sort(scores[chunk], weights and weights[chunk])
+        runs.append(array("d", run))
+        run_weights.append(pack_counts(its_weights or (), whole))
+    sample = sorted(chain.from_iterable(run[:: size // 32 + 1] for run in runs))
+    starts = [0] * len(runs)
+    for limit in (*sample[32::32], inf):
+        stops = list(map(bisect_left, runs, repeat(limit)))
+        slices, starts = list(map(slice, starts, stops)), stops
+        yield _joined(runs, slices), weights and _joined(run_weights, slices)
 
 
-def _has_ties(rising: list[float]) -> bool:
-    return any(map(eq, rising, islice(rising, 1, None)))
+def _joined(runs: Sequence[Sequence[float]], slices: list[slice]) -> list[float]:
+    return list(chain.from_iterable(map(getitem, runs, slices)))
 
 
-def _run_starts(rising: list[float]) -> list[int]:
-    """Where each run of equal scores starts, and then the end of the last."""
-    return [0, *compress(count(1), map(ne, rising, islice(rising, 1, None))), len(rising)]
+def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole: bool) -> Totals:
+    """Turn each run of equal scores into one score, with the run's total weight."""
+    if not any(map(eq, rising, rising[1:])):
+        return rising, weights
+    starts = [0, *compress(count(1), map(ne, rising, rising[1:]))]
+    distinct, stops = list(map(rising.__getitem__, starts)), [*starts[1:], len(rising)]
+    if weights is None:
+        return distinct, list(map(sub, stops, starts))
+    return distinct, [add_up(weights[start:stop], whole) for start, stop in zip(starts, stops)]
 
 
-def pack_scores(scores: list[float], floats: bool) -> Sequence[float]:
+def pack_scores(scores: Sequence[float], floats: bool) -> Sequence[float]:
     """Eight bytes a score, in place of the 32 that a list takes, unless that would round one."""
     if floats:
         return array("d", scores)

@@ -9,7 +9,7 @@ from operator import add, sub
 
 from .arithmetic import add_up
 from .inputs import all_floats
-from .sorting import count_scores, pack_counts, pack_scores, weigh_scores
+from .sorting import distinct_scores, pack_counts, pack_scores
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Tally:
     __slots__ = ("scores", "weights", "whole", "total", "_checkpoints")
 
     def __init__(
-        self, scores: list[float], weights: Sequence[float] | None, whole: bool, floats: bool
+        self, scores: Sequence[float], weights: Sequence[float] | None, whole: bool, floats: bool
     ) -> None:
         self.scores = pack_scores(scores, floats)
         self.weights = None if weights is None else pack_counts(weights, whole)
@@ -41,11 +41,9 @@ class Tally:
         cls, scores: list[float], weights: list[float] | None, whole: bool, floats: bool
     ) -> Tally:
         """From rows in any order. `floats` says that no score is an int."""
-        if weights is None:
-            return cls(*count_scores(scores, floats), whole, floats)
-        if not all(weights):  # Rows of weight zero vanish.
+        if weights and not all(weights):  # Rows of weight zero vanish.
             scores, weights = list(compress(scores, weights)), list(filter(None, weights))
-        return cls(*weigh_scores(scores, weights, whole), whole, floats)
+        return cls(*distinct_scores(scores, weights, whole, floats), whole, floats)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -89,6 +87,12 @@ class Tally:
         if self.weights is None:
             return map(sub, repeat(self.total), positions)
         return map(self._stored(self._running(reversed(self.weights)))[::-1].__getitem__, positions)
+
+    def flagged(self, mask: bytearray) -> Iterable[float]:
+        """The total flagged as a threshold falls. The mask marks where it meets our scores."""
+        if self.weights is None:
+            return accumulate(mask)
+        return map(list(self._running(reversed(self.weights))).__getitem__, accumulate(mask))
 
     def _running(self, weights: Iterable[float]) -> Iterable[float]:
         return accumulate(weights, initial=0 if self.whole else 0.0)
