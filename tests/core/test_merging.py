@@ -141,7 +141,7 @@ def test_areas_come_from_shards_that_have_none():
 
 
 def test_matrices_with_different_classes_add():
-    one = ConfusionMatrix.from_labels("c c".split(), "c a".split())
+    one = ConfusionMatrix.from_labels(["c", "c"], ["c", "a"])
     other = ConfusionMatrix([[4, 1], [0, 2]], labels=["c", "b"])
     for total in (one + other, other + one):
         assert total.labels == ["a", "b", "c"]

@@ -1,0 +1,61 @@
+"""The wheel in Pyodide under Node, offline. `npm install --prefix .ci` brings Pyodide."""
+
+import json
+import subprocess
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+import clfmetrics
+from tests.environments import workout
+
+from .documented import ROOT, code
+from .test_packaging import build_wheel
+
+SCRIPT = """
+import { readFileSync } from "node:fs";
+import net from "node:net";
+import { loadPyodide } from "pyodide";
+
+globalThis.fetch = net.Socket.prototype.connect = () => {
+    throw new Error("this check is offline");
+};
+const [wheel, workout] = process.argv.slice(1).map((path) => new Uint8Array(readFileSync(path)));
+
+%s
+
+pyodide.FS.writeFile("workout.py", workout);
+const results = pyodide.runPython(`
+    import json, clfmetrics, workout
+    workout.computing(clfmetrics)
+    pictures = [(svg, png.hex()) for svg, png in workout.pictures(clfmetrics)]
+    json.dumps({"platform": sys.platform, "pictures": pictures})
+`);
+console.log(JSON.stringify({ svg, ...JSON.parse(results) }));
+"""
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    wheel = build_wheel(tmp_path_factory.mktemp("wheel"))
+    script = SCRIPT % code("restricted.md", "Pyodide", "js")
+    command = ["node", "--input-type=module", "--eval", script, wheel, workout.__file__]
+    done = subprocess.run(command, cwd=ROOT / ".ci", capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return json.loads(done.stdout)
+
+
+def test_the_documented_snippet_draws_a_curve(results):
+    assert results["platform"] == "emscripten"
+    sweep = clfmetrics.Sweep.from_scores([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.2])
+    assert results["svg"] == clfmetrics.plot.roc(sweep).to_svg()
+
+
+def test_pictures_are_the_same_as_here(results):
+    def decoded(svg, png):
+        image = Image.open(BytesIO(png))
+        return svg, image.size, image.convert("RGB").tobytes()
+
+    there = [decoded(svg, bytes.fromhex(png)) for svg, png in results["pictures"]]
+    assert there == [decoded(*picture) for picture in workout.pictures(clfmetrics)]
