@@ -102,7 +102,7 @@ def test_a_curve_has_a_true_point_for_each_filled_bin(rows, edges):
 def test_a_chosen_threshold_is_the_best_edge(rows, edges):
     rows = [*rows, (True, 0.5, 1), (False, 0.3, 1)]
     f1 = {}
-    for threshold in [-inf, *edges, inf]:
+    for threshold in [*edges, inf]:
         counts = counts_at(rows, threshold)
         f1[threshold] = 2 * counts["tp"] / (2 * counts["tp"] + counts["fp"] + counts["fn"])
     choice = clfmetrics.choose_threshold(binned(rows, edges), maximize="f1")

@@ -76,9 +76,9 @@ def test_without_sockets_threads_ctypes_or_zlib(isolated):
             sys.modules[name] = None  # Importing it now raises ImportError.
         import clfmetrics
         workout.everything(clfmetrics)
-        print("done")
+        print(sys.modules.pop("threading"))  # Or Python trips over it as it exits.
     """
-    assert isolated(code)[-1] == "done"
+    assert isolated(code)[-1] == "None"
 
 
 AUDIT = """
