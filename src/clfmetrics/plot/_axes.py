@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import ceil, floor, hypot, log10
-from typing import NamedTuple
 
 from ._figure import MARGIN, Page
 from ._font import text_width
@@ -14,7 +14,8 @@ from ._shapes import GRID, INK, MUTED, RULE, Boxes, Point, Text
 Ticks = Sequence[tuple[float, str]]
 
 
-class Scale(NamedTuple):
+@dataclass(frozen=True)
+class Scale:
     """A straight line from the values `low` and `high` to the pixels `start` and `end`."""
 
     low: float
@@ -106,7 +107,7 @@ def frame(
     rows = [(left, round(y(value)) - 0.5, x.end - left, 1) for value, _ in y_ticks if not named]
     columns = [(round(x(value)) - 0.5, y.end, 1, height) for value, _ in x_ticks]
     edge = [(left, y.start - 0.5, x.end - left, 1), *((at, y.start, 1, 4) for at, *_ in columns)]
-    page.shapes += [Boxes(rows + columns, GRID), Boxes(edge, RULE)]
+    page.shapes += [Boxes([*rows, *columns], GRID), Boxes(edge, RULE)]
     page.shapes += [Text(left - 8, y(value), text, size, 1, color) for value, text in y_ticks]
     for value, text in x_ticks:
         centre = max(x(value), text_width(text, 11) / 2 + 2)

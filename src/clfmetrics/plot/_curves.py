@@ -6,15 +6,13 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from .._core import BinnedSweep, Sweep
 from .._core.arithmetic import divide
-from .._core.binned import BinnedSweep
 from .._core.confusion import BinaryConfusion, measure
 from .._core.errors import InputError
 from .._core.ranking import Ranking
-from .._core.sweep import Sweep
 from .._core.tally import Tally
 from .._core.text import number, quoted
-from .._core.thresholded import Thresholded
 from .._decision import Cost, cost_curves, parse_constraints
 from .._stats import calibration
 from .._stats.binomial import wilson
@@ -22,6 +20,7 @@ from ._axes import Scale, frame, round_out, simplify, steps, thin
 from ._figure import Figure, Page
 from ._models import (
     SAMPLE,
+    AnySweep,
     Entry,
     Model,
     Sweeps,
@@ -67,10 +66,10 @@ def pr(
 ) -> Figure:
     """Precision against recall, in steps whose area is the average precision."""
 
-    def rates(sweep: Thresholded, recall: float, precision: float) -> Point:
+    def rates(sweep: AnySweep, recall: float, precision: float) -> Point:
         return recall * sweep.positives * (1 / precision - 1) / sweep.negatives, recall
 
-    def area(sweep: Thresholded) -> str:
+    def area(sweep: AnySweep) -> str:
         if isinstance(sweep, BinnedSweep):
             return "at the edges of the bins"
         return f"average precision {number(sweep.value('average_precision'))}"
@@ -183,7 +182,7 @@ def _unbinned(sweep: Any) -> Any:
     return Sweep._of(Ranking(*tallies), None, sweep._prevalence)
 
 
-def _roc_area(sweep: Thresholded) -> str:
+def _roc_area(sweep: AnySweep) -> str:
     ends = sweep.roc_auc_range if isinstance(sweep, BinnedSweep) else [sweep.value("roc_auc")]
     return "AUC " + " to ".join(dict.fromkeys(map(number, ends)))
 
@@ -225,7 +224,7 @@ class _Chart:
         self.guides.append(([style], text))
 
     def shade(
-        self, subject_to: Constraints, rates: Callable[[Thresholded, float, float], Point]
+        self, subject_to: Constraints, rates: Callable[[AnySweep, float, float], Point]
     ) -> None:
         """Shade where every model would meet the constraints. `rates` gives FPR and recall."""
         constraints = parse_constraints(subject_to)
@@ -259,7 +258,7 @@ class _Chart:
             text = "undefined"
         self.entries.append(([model.pen], model.prefix + text if text else model.prefix[:-2]))
 
-    def trace(self, across: str, up: str, summary: Callable[[Thresholded], str]) -> Figure:
+    def trace(self, across: str, up: str, summary: Callable[[AnySweep], str]) -> Figure:
         for model in self.models:
             traced = model.sweep.curve(up, x=across)
             points = thin(traced.x, traced.y, self.x, self.y)

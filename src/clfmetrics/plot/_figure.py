@@ -126,7 +126,7 @@ class Page:
         if not can_show(self.title):
             self.last_number += 1
             self.key[self.last_number] = title
-            plain = [f"#{self.last_number}", *[""] * len(lines)]
+            plain = [f"{default} #{self.last_number}", *[""] * len(lines)]
         for line, stand_in in zip(lines, plain):
             self.shapes.append(Text(MARGIN, self.y + 8, line, 15, bold=True, plain=stand_in))
             self.y += 20

@@ -214,7 +214,7 @@ def advance(letter: str) -> int:
 
 def outline(letter: str) -> list[list[Point]]:
     """The strokes of one of `letters`, as lines through points."""
-    base, *accents = letter
+    base, accents = letter[0], letter[1:]
     if any(accent in _ABOVE for accent in accents):
         base = {"i": "ı", "j": "ȷ"}.get(base, base)
     width, source = _GLYPHS[base]

@@ -91,15 +91,15 @@ def confusion(
         text = _cell_text(value, normalize, cell)
         if normalize and _line(i, j, normalize) not in filled:  # 0/0 is not 0%.
             text = "–"
-        font = min(20, 5 + cell / 4, (cell - 2) / text_width(text, 1))
+        font = min(20 if n <= 2 else 15, 5 + cell / 4, (cell - 2) / text_width(text, 1))
         if font >= 6:
             numbers.append(Text(x, y, text, round(font, 1), 0.5, color))
         if isinstance(matrix, BinaryConfusion):
             numbers.append(Text(x, y + 22, _OUTCOMES[i][j], 11, 0.5, color if value else MUTED))
     page.shapes += [Boxes(boxes, color) for color, boxes in tiles.items()]
     seams = [(left + k * cell - 0.5, top, 1.0, side) for k in range(n + 1)]
-    seams += [(left, top + k * cell - 0.5, side, 1.0) for k in range(n + 1)]
-    page.shapes += [Boxes(seams, GRID), *(numbers if len(numbers) <= 700 else [])]
+    across = [(left, top + k * cell - 0.5, side, 1.0) for k in range(n + 1)]
+    page.shapes += [Boxes([*seams, *across], GRID), *(numbers if len(numbers) <= 700 else [])]
     if pooled:
         corner = left + side, top + side
         page.shapes.append(Line([(corner[0] - cell, corner[1] - cell), corner], RULE))
@@ -112,9 +112,9 @@ def confusion(
             Text(left + middle, top + side + drop, name, size, align, upright=upright)
         )
     page.y = top + side + (widest + 24 if upright else 36)
-    middle = max(top + side / 2, top + 32)
+    middle = top + max(side / 2, 32)
     page.shapes.append(Text(MARGIN + 6, middle, "True class", 12, 0.5, MUTED, upright=True))
-    page.shapes.append(Text(left + side / 2, page.y, "Predicted class", 12, 0.5, MUTED))
+    page.shapes.append(Text(left + max(side / 2, 42), page.y, "Predicted class", 12, 0.5, MUTED))
     _color_bars(page, max(left + side / 2 - 112, 64), most, normalize)
     return page.finish(f"A heat map of {len(labels):,} classes, true against predicted.")
 

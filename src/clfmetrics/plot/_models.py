@@ -22,15 +22,15 @@ Its caption is the `<text>` within `<g class="clf-label" data-model="new">`, and
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
-from .._core.confusion import BinaryConfusion
+from .._core import BinaryConfusion, BinnedSweep, Sweep
 from .._core.errors import InputError
 from .._core.inputs import as_number
 from .._core.names import name_of
 from .._core.text import listed, printable, quoted
-from .._core.thresholded import Thresholded
 from ._axes import Scale, simplify
 from ._figure import Page
 from ._shapes import BLUE, GREEN, INK, ORANGE, PAPER, Dots, Group, Line, Point, Shape, Text
@@ -38,7 +38,8 @@ from ._shapes import BLUE, GREEN, INK, ORANGE, PAPER, Dots, Group, Line, Point, 
 if TYPE_CHECKING:
     from .._decision import Choice
 
-Sweeps = Union[Thresholded, Mapping[Any, Thresholded]]
+AnySweep = Union[Sweep, BinnedSweep]
+Sweeps = Union[AnySweep, Mapping[Any, AnySweep]]
 Threshold = Union[float, "Choice", None]
 Thresholds = Union[Threshold, Mapping[Any, Threshold]]
 Entry = tuple[Sequence[Shape], Union[str, Group]]
@@ -53,7 +54,7 @@ _CAPTIONS = {"fpr": "false-positive rate", "fnr": "false-negative rate", "youden
 
 
 class Model(NamedTuple):
-    sweep: Thresholded
+    sweep: AnySweep
     threshold: float | None
     key: str  # The name in full, for scripts.
     prefix: str  # The name as captions start with it.
@@ -72,7 +73,7 @@ def curve(style: Line, points: Sequence[Point], among: int = 1) -> Line:
 def expect(value: object, name: str, *kinds: type) -> None:
     if not isinstance(value, kinds):
         build = "ConfusionMatrix.from_labels(y_true, y_pred)"
-        if Thresholded in kinds:
+        if Sweep in kinds:
             build = "Sweep.from_scores(y_true, scores)"
         raise InputError(f"{name} is of type {type(value).__name__}. Build one with {build}.")
 
@@ -96,14 +97,14 @@ def read_models(page: Page, sweeps: Sweeps, threshold: Thresholds) -> list[Model
     models = []
     for index, (name, sweep) in enumerate(named.items()):
         bare = sweep is sweeps
-        expect(sweep, "sweeps" if bare else f"sweeps[{quoted(name)}]", Thresholded)
+        expect(sweep, "sweeps" if bare else f"sweeps[{quoted(name)}]", Sweep, BinnedSweep)
         prefix = "" if bare else f"{page.name(name)}: "
         cut = read_threshold(chosen.get(name))
         models.append(Model(sweep, cut, printable(name), prefix, pen(index)))
     return models
 
 
-def class_names(page: Page, value: BinaryConfusion | Thresholded) -> list[str]:
+def class_names(page: Page, value: BinaryConfusion | AnySweep) -> list[str]:
     if value._positive in (None, 1, "1"):
         return ["positive", "negative"]
     name = page.name(value._positive)
@@ -119,7 +120,7 @@ def caption(page: Page, metric: object) -> str:
 
 def amount(count: float) -> str:
     """A count in full, or a weight to about three digits."""
-    if count >= 1e12 or (count < 100 and isinstance(count, float)):
+    if count >= 1e9 or (count < 100 and isinstance(count, float)):
         return f"{count:.3g}"
     return f"{count:,.0f}"
 
@@ -129,15 +130,19 @@ def percent(share: float, decimals: int = 1) -> str:
 
     >>> [percent(share) for share in (0, 0.0001, 0.5, 0.9999, 1)]
     ['0%', '<0.1%', '50.0%', '>99.9%', '100%']
+    >>> percent(0.005, decimals=0), percent(0.995, decimals=0)
+    ('<1%', '>99%')
     """
-    least = 10**-decimals
-    if 0 < 100 * share < least / 2 or 100 - least / 2 <= 100 * share < 100:
-        return f"<{least:g}%" if share < 0.5 else f">{100 - least:g}%"
-    return "undefined" if share != share else f"{share:.{decimals * (0 < share < 1)}%}"
+    if not 0 < share < 1:
+        return f"{share:.0%}" if share == share else "undefined"
+    text, least = f"{share:.{decimals}%}", 10**-decimals
+    return {0.0: f"<{least:g}%", 100.0: f">{100 - least:g}%"}.get(float(text[:-1]), text)
 
 
-def sizes(sweep: Thresholded) -> str:
-    text = f"{amount(sweep.positives)} positive and {amount(sweep.negatives)} negative rows"
+def sizes(sweep: AnySweep) -> str:
+    positives, negatives = sweep._ranking.positives.total, sweep._ranking.negatives.total
+    text = f"{amount(positives)} positive and {amount(negatives)} negative"
+    text += " rows" if sweep._whole else " by weight"
     if sweep._prevalence:
         text += f", restated at a prevalence of {sweep._prevalence:g}"
     return text + ("." if sweep._edges is None else ", known only at the edges of their bins.")
@@ -152,7 +157,10 @@ def _label(threshold: float, model: str, y: float = 0, align: float = 0) -> Grou
 
 
 def _axis(letter: str, measures: str, scale: Scale) -> dict[str, str]:
-    return {letter: measures, f"{letter}-map": " ".join(repr(x).removesuffix(".0") for x in scale)}
+    return {
+        letter: measures,
+        f"{letter}-map": " ".join(repr(x).removesuffix(".0") for x in astuple(scale)),
+    }
 
 
 def mark_line(page: Page, threshold: float | None, x: Scale, top: float, bottom: float) -> None:
@@ -176,6 +184,6 @@ def mark_point(
     if across[0] == "fixed":
         data["at"] = repr(x_value)
     shown = isfinite(x_value) and isfinite(y_value)
-    at = (x(x_value), y(y_value)) if shown else (0, 0)
-    page.shapes.append(Group(*at, dot, "clf-marker", data, shown))
+    left, top = (x(x_value), y(y_value)) if shown else (0, 0)
+    page.shapes.append(Group(left, top, dot, "clf-marker", data, shown))
     return dot, _label(model.threshold, model.key)

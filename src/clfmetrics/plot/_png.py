@@ -44,9 +44,9 @@ class _Canvas:
                 self.fill(pixels(shape.points), shape.color, round(shape.opacity * _LEVELS))
             elif isinstance(shape, Boxes):
                 for x, y, width, height in shape.boxes:
-                    (x0, y0), (x1, y1) = pixels([(x, y), (x + width, y + height)])
-                    rows = range(round(y0), max(round(y1), round(y0) + 1))
-                    self.tint(rows, round(x0), max(round(x1), round(x0) + 1), shape.color, _LEVELS)
+                    corners = pixels([(x, y), (x + width, y + height)])
+                    x0, y0, x1, y1 = (floor(at + 0.5) for corner in corners for at in corner)
+                    self.tint(range(y0, max(y1, y0 + 1)), x0, max(x1, x0 + 1), shape.color, _LEVELS)
             elif isinstance(shape, Dots):
                 disc = _stroke([[(0, 0), (0, 0)]], shape.radius * scale)
                 for x, y in pixels(shape.points):

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import accumulate, groupby
-from math import ceil, inf, isfinite, log10
+from math import inf, isfinite, log10
 from typing import TYPE_CHECKING
 
+from .._core import BinnedSweep, Sweep
 from .._core.confusion import measure
 from .._core.names import lookup
 from .._core.tally import Tally
-from .._core.thresholded import Thresholded
 from ._axes import Scale, Ticks, frame, round_out, steps, thin, ticks
 from ._figure import Figure, Page
 from ._models import (
     SAMPLE,
+    AnySweep,
     Entry,
     Threshold,
     amount,
@@ -29,7 +30,7 @@ from ._models import (
     read_threshold,
     sizes,
 )
-from ._shapes import BLUE, MUTED, ORANGE, PAPER, RULE, Boxes, Dots, Line, Point, Text
+from ._shapes import BLUE, MUTED, ORANGE, RULE, Boxes, Dots, Line, Point, Text
 
 if TYPE_CHECKING:
     from .._core.confusion import MetricLike
@@ -38,9 +39,7 @@ _WIDTH, _SLOT = 640, 40  # The slot, left of the scale, is for scores of -inf.
 _MOST_DOTS, _LANES, _DOT = 200, 6, 8
 
 
-def histogram(
-    sweep: Thresholded, *, threshold: Threshold = None, title: str | None = None
-) -> Figure:
+def histogram(sweep: AnySweep, *, threshold: Threshold = None, title: str | None = None) -> Figure:
     """How each class scores: positives upwards and negatives downwards.
 
     Each class has its own scale, so that a rare one shows. Where a few bars would dwarf the rest,
@@ -52,42 +51,36 @@ def histogram(
     edges = [low, *(edge for edge, _ in ticks(low, high, bins) if low < edge < high), high]
     bars = [_bars(tally, edges) for tally in tallies]
     filled = [sorted(filter(None, side)) for side in bars]
-    height: Callable[[int, float], float]
-    if sweep._whole and any(side and side[-1] > 40 * side[len(side) // 2] for side in filled):
-        decades = ceil(log10(max(map(max, bars))))
-        rows: list[list[float]] = [[10**k for k in range(0, decades + 1, ceil(decades / 5))]] * 2
-        unit = "Rows (log scale)"
+    whole = sweep._whole
+    logarithmic = whole and any(side and side[-1] > 40 * side[len(side) // 2] for side in filled)
+    tops = [round_out(0, max(side), 4, whole=whole)[1] for side in bars]
 
-        def height(side: int, count: float) -> float:
-            return (log10(count) + 0.5) / (decades + 0.5)
-    else:
-        tops = [round_out(0, max(side), 4, whole=sweep._whole)[1] for side in bars]
-        rows = [[tick for tick, _ in ticks(0, top, 4, whole=sweep._whole)] for top in tops]
-        unit = f"{'Rows' if sweep._whole else 'Weight'} (each class on its own scale)"
+    def height(side: int, count: float) -> float:
+        return (1, -1)[side] * (log10(count) + 0.5 if logarithmic else count / tops[side])
 
-        def height(side: int, count: float) -> float:
-            return count / tops[side]
-
-    marks = {
-        (1 - 2 * s) * height(s, r): amount(int(r) if sweep._whole else r)
-        for s in (0, 1)
-        for r in rows[s]
-    }
+    marks: dict[float, str] = {}
+    for side, top in enumerate(tops):
+        counts = [count for count, _ in ticks(0, top, 4, whole=whole)]
+        if logarithmic:
+            stride = 1 + int(log10(max(tops)) / 7)
+            counts = [10**power for power in range(0, int(log10(top)) + 1, stride)]
+        marks |= {height(side, count): amount(count) for count in counts}
+    unit = "log scale" if logarithmic else "each class on its own scale"
+    up = height(1, tops[1]), height(0, tops[0]), f"{'Rows' if whole else 'Weight'} ({unit})"
     _heading(page, sweep, cut, title)
-    x, y = _score_frame(page, sweep, (low, high), (-1, 1, unit), 260, list(marks.items()))
+    x, y = _score_frame(page, sweep, (low, high), up, 260, list(marks.items()))
     spans = [(x.start - _SLOT + 6, x.start - 22), *zip(map(x, edges), map(x, edges[1:]))]
     for side, color in enumerate((ORANGE, BLUE)):
         boxes = []
         for (left, right), count in zip(spans, bars[side]):
             if count:
-                size = max(2, round(130 * height(side, count)))
+                size = max(2, round(abs(y(height(side, count)) - y(0))))
                 boxes.append((left + 0.5, y(0) - size * (1 - side), max(1, right - left - 1), size))
         page.shapes.append(Boxes(boxes, color))
-    page.shapes.append(Boxes([(x.start, y(0) - 0.5, x.end - x.start, 1)], PAPER))
     return _end_classes(page, sweep, cut, x, y, "A histogram of the scores of each class.")
 
 
-def strip(sweep: Thresholded, *, threshold: Threshold = None, title: str | None = None) -> Figure:
+def strip(sweep: AnySweep, *, threshold: Threshold = None, title: str | None = None) -> Figure:
     """The rows as dots along one line: positives above it and negatives below.
 
     A class of more than 200 rows is drawn at 200 evenly spaced ranks, from lowest to highest.
@@ -100,7 +93,8 @@ def strip(sweep: Thresholded, *, threshold: Threshold = None, title: str | None 
     x, y = _score_frame(page, sweep, (low, high), (-1, 1, ""), 2 * _LANES * _DOT + 8, [])
     page.shapes.append(Line([(x.start, y(0)), (x.end, y(0))], RULE))
     for tally, color, way in zip(tallies, (ORANGE, BLUE), (-1, 1)):
-        lanes, dots = [-inf] * _LANES, []
+        lanes = [-inf] * _LANES
+        dots: list[Point] = []
         for score in _spread(tally):
             at = x(score) if score > -inf else x.start - _SLOT + 12
             free = (lane for lane, last in enumerate(lanes) if at - last >= _DOT)
@@ -112,7 +106,7 @@ def strip(sweep: Thresholded, *, threshold: Threshold = None, title: str | None 
 
 
 def thresholds(
-    sweep: Thresholded,
+    sweep: AnySweep,
     metrics: MetricLike | Iterable[MetricLike] = ("precision", "recall", "f1"),
     *,
     threshold: Threshold = None,
@@ -127,8 +121,9 @@ def thresholds(
     formulas = [measure(metric, sweep) for metric in chosen]
     names = [caption(page, metric) for metric in chosen]
     cuts = sweep._ranking.cuts()
-    scores = cuts.thresholds[::-1]
-    curves = [list(map(formula, *cuts.columns()))[::-1] for formula in formulas]
+    first = int(cuts.thresholds[-1] == -inf)  # That threshold has no place on the axis.
+    scores = cuts.thresholds[::-1][first:]
+    curves = [list(map(formula, *cuts.columns()))[::-1][first:] for formula in formulas]
     finite = [list(filter(isfinite, values)) for values in curves]
     rates = all((found := lookup(metric)) and found.high == 1 for metric in chosen)
     bottom, top = round_out(
@@ -158,9 +153,9 @@ def thresholds(
     return page.finish("A curve for each metric, over all thresholds.")
 
 
-def _begin(sweep: Thresholded, threshold: Threshold) -> tuple[Page, float | None, float, float]:
+def _begin(sweep: AnySweep, threshold: Threshold) -> tuple[Page, float | None, float, float]:
     """A page, the threshold, and a round range that holds it and every finite score."""
-    expect(sweep, "sweep", Thresholded)
+    expect(sweep, "sweep", Sweep, BinnedSweep)
     cut, ends = read_threshold(threshold), []
     for scores in (sweep._ranking.positives.scores, sweep._ranking.negatives.scores):
         ends += [score for score in (*scores[:2], *scores[-1:]) if score > -inf]
@@ -172,7 +167,7 @@ def _begin(sweep: Thresholded, threshold: Threshold) -> tuple[Page, float | None
 
 
 def _heading(
-    page: Page, sweep: Thresholded, cut: float | None, title: str | None, note: str = ""
+    page: Page, sweep: AnySweep, cut: float | None, title: str | None, note: str = ""
 ) -> None:
     binned = "Each score is drawn at the lower edge of its bin." * (sweep._edges is not None)
     page.heading(title, "Scores by class", binned, note)
@@ -181,7 +176,7 @@ def _heading(
 
 def _score_frame(
     page: Page,
-    sweep: Thresholded,
+    sweep: AnySweep,
     ends: Point,
     up: tuple[float, float, str],
     height: int,
@@ -196,7 +191,7 @@ def _score_frame(
 
 
 def _end_classes(
-    page: Page, sweep: Thresholded, cut: float | None, x: Scale, y: Scale, description: str
+    page: Page, sweep: AnySweep, cut: float | None, x: Scale, y: Scale, description: str
 ) -> Figure:
     mark_line(page, cut, x, y.end, y.start)
     totals = sweep._ranking.positives.total, sweep._ranking.negatives.total
