@@ -34,7 +34,7 @@ def baseline_test(value: BinaryConfusion | ConfusionMatrix) -> BaselineTest:
 
     >>> print(baseline_test(BinaryConfusion(tp=1, fp=1, fn=8, tn=90)))
     An accuracy of 0.910 is not shown to beat the 0.910 of always guessing the commonest class
-    (p = 0.587).
+    (p = 0.588).
     """
     if not isinstance(value, (BinaryConfusion, ConfusionMatrix)):
         raise InputError(

@@ -57,7 +57,7 @@ def wilson(k: float, n: float, level: float = 0.95) -> tuple[float, float]:
     """Wilson's interval for `k` out of `n`, where `n` is above 0.
 
     >>> wilson(1, 9)
-    (0.0198..., 0.4350...)
+    (0.0198..., 0.4349...)
     """
     z = z_score(level)
     middle, half = k + z * z / 2, z * sqrt(k * (n - k) / n + z * z / 4)

@@ -10,8 +10,7 @@ from random import Random
 
 from .._core.errors import InputError
 from .._core.text import number, quoted
-from .measuring import AnyMetric, Ends, Value, reader, title
-from .resampling import resamples
+from .measuring import AnyMetric, Ends, title
 
 ROUNDS = 2000
 MAX_LEVEL = 0.999
@@ -21,11 +20,6 @@ def seeded(seed: int) -> Random:
     if not hasattr(seed, "__index__"):
         raise InputError(f"seed is {quoted(seed)}. Pass a whole number.")
     return Random(index(seed))
-
-
-def replicates(value: Value, metric: AnyMetric, random: Random) -> Iterable[float]:
-    """The metric on one resample after another, without end."""
-    return map(reader(metric), resamples(value, metric, random))
 
 
 def collect(
@@ -52,8 +46,8 @@ def percentiles(draws: list[float], metric: AnyMetric, level: float) -> Ends:
     if low == high or abs(high - low) < 1e-14 * abs(high):
         raise InputError(
             f"Nearly every resample gives {number(low)} for {title(metric)}, so a bootstrap "
-            "cannot say how sure that is. Label more rows, or use a metric with a formula, such "
-            "as 'roc_auc' or 'recall'."
+            "cannot say how sure that is. Label more rows, or use an interval with a formula, "
+            "such as the default for 'roc_auc' or 'recall'."
         )
     return float(low), float(high)
 

@@ -14,13 +14,13 @@ from .._core.inputs import all_floats, as_share, columns, numbers
 from .._core.labels import check_labels, distinct, in_order, mark_positives
 from .._core.losses import LOSSES
 from .._core.matrix import OVERALL_METRICS, ConfusionMatrix
-from .._core.names import lookup, score_metric, split_average
+from .._core.names import find, lookup, score_metric, split_average
 from .._core.pairs import Pairs
 from .._core.sweep import Sweep
 from .._core.text import number
 from .._core.thresholded import rank, split_by_class
 from .binomial import boundary, upper_tail
-from .bootstrap import collect, p_value, percentiles, replicates, seeded
+from .bootstrap import collect, p_value, percentiles, seeded
 from .closed import MANY_ROWS, SAME_AS_ACCURACY, Formula, formulas, variance_of_mean
 from .delong import (
     auc_variance,
@@ -31,7 +31,7 @@ from .delong import (
     perfect_floor,
 )
 from .measuring import AnyMetric, Ends, Value, around, comparison, estimate_of, reader, title
-from .resampling import matrices, paired_sweeps
+from .resampling import matrices, paired_sweeps, replicates
 from .results import Comparison
 
 
@@ -80,11 +80,12 @@ def compare_scores(
         if variance := variance_of_mean(map(sub, *losses), b"\1" * len(mask), first - second):
             ends, p = normal_test(first - second, variance, level)
             return comparison(metric, first, second, ends, p, "normal", level)
-    if name and name not in LOSSES and first == second == 1:  # Resampling would show nothing.
+    # If no resample tells the models apart, how far apart might they still be?
+    reach = 0.0 if scores[0] == scores[1] else None
+    if name and name not in LOSSES:
         reach = 1 - perfect_floor(mask.count(1), level)
-        return comparison(metric, first, second, (-reach, reach), 1.0, "logit", level)
     read, pairs = reader(metric), paired_sweeps(mask, list(zip(scores, sweeps)), metric, random)
-    return _bootstrap((read(x) - read(y) for x, y in pairs), metric, first, second, level)
+    return _bootstrap((read(x) - read(y) for x, y in pairs), metric, first, second, level, reach)
 
 
 def compare_labels(
@@ -110,6 +111,8 @@ def compare_labels(
     labels, found = _checked_labels(named), lookup(metric)
     if split_average(metric) and positive is not None:
         raise InputError(f"{title(metric)} is over all classes, so leave positive out.")
+    if not (split_average(metric) or callable(metric)):
+        find(metric)  # A misspelt name is the first thing to report.
     overall = split_average(metric) or (found and found.name in OVERALL_METRICS)
     rows: list[Any] = list(named.values())
     if two_class := positive is not None or not overall:
@@ -191,9 +194,16 @@ def _estimates(values: Iterable[Value], metric: AnyMetric) -> Ends:
 
 
 def _bootstrap(
-    differences: Iterable[float], metric: AnyMetric, a: float, b: float, level: float
+    differences: Iterable[float],
+    metric: AnyMetric,
+    a: float,
+    b: float,
+    level: float,
+    reach: float | None = None,
 ) -> Comparison:
     draws = collect(differences, metric, level)
+    if reach is not None and not any(draws):
+        return comparison(metric, a, b, (0 - reach, reach), 1.0, "bootstrap", level)
     ends = percentiles(draws, f"the difference in {title(metric)}", level)
     # Resamples that lie to one side of 0, when the real rows do not, are no evidence.
     p = p_value(draws) if (a - b) * draws[len(draws) // 2] > 0 else 1.0

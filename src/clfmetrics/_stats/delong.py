@@ -52,7 +52,7 @@ def auc_variance(sweep: Sweep) -> float:
         weighted = list(map(mul, own, beaten))
         theirs = 4 * sum(map(mul, weighted, map(add, above, above[1:])))
     total: float = 2 * sum(weighted)
-    ours = 4 * sum(map(mul, weighted, beaten))
+    ours: float = 4 * sum(map(mul, weighted, beaten))
     for i in tied:
         ties = others[places[i]]
         total += own[i] * ties
@@ -113,8 +113,8 @@ def compare_areas(a: float, b: float, variance: float, pairs: int, level: float)
         low = -high
     else:
         raise InputError(
-            "Each model ranks every pair of rows alike, so the difference in roc_auc has no "
-            "variance to test it by. Read interval(sweep, 'roc_auc') for each, or label more rows."
+            "The difference in roc_auc is the same for every row, so it has no variance to test "
+            "it by. Label more rows."
         )
     return comparison("roc_auc", a, b, (max(low, -1.0), min(high, 1.0)), p_value, "delong", level)
 

@@ -7,9 +7,10 @@ from .._core.inputs import as_share
 from .._core.metric import canonical
 from .._core.names import split_average
 from .._core.text import quoted
-from .bootstrap import collect, percentiles, replicates, seeded
+from .bootstrap import collect, percentiles, seeded
 from .closed import SAME_AS_ACCURACY, formulas
 from .measuring import AnyMetric, Value, around, estimate_of, is_own, title
+from .resampling import replicates
 from .results import Interval
 
 

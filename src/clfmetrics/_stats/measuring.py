@@ -22,6 +22,8 @@ Ends = tuple[float, float]
 
 MAX_ROWS = 10**12
 
+_ONE_CLASS = "only one class occurs"
+
 
 def is_own(metric: object) -> bool:
     """Whether this is a caller's function, of which we know nothing."""
@@ -50,7 +52,7 @@ def row_count(value: Value, place: str = "value") -> int:
         )
     rows = sum(value._counts) if isinstance(value, BinaryConfusion) else value.total
     if not 0 < rows <= MAX_ROWS:
-        raise InputError(f"{place} has {rows:,} rows. Pass from 1 to {MAX_ROWS:,}.")
+        raise InputError(f"{place} has {rows:,} rows, but inference takes 1 to {MAX_ROWS:,}.")
     return int(rows)
 
 
@@ -74,9 +76,6 @@ def estimate_of(value: Any, metric: AnyMetric, place: str = "value") -> float:
             "Use 'brier', or clip the probabilities first."
         )
     return result
-
-
-_ONE_CLASS = "only one class occurs"
 
 
 def reader(metric: AnyMetric) -> Callable[[Any], float]:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
+from math import fsum
+from operator import itemgetter
 from random import Random
 from typing import Any
 
+from .._core.arithmetic import divide
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InputError
 from .._core.inputs import all_floats
@@ -18,7 +21,7 @@ from .._core.ranking import Ranking
 from .._core.tally import Tally
 from .._core.thresholded import Thresholded
 from .binomial import draw_multinomial
-from .measuring import AnyMetric, Value
+from .measuring import AnyMetric, Value, reader, row_count
 
 MAX_CELLS = 2_000_000
 
@@ -27,13 +30,19 @@ _POISSON = b"".join(bytes([k]) * share for k, share in enumerate((94, 94, 48, 15
 _ROWS_PER_DRAW = 100  # One binomial draw costs about as much as resampling this many rows.
 
 
-def resamples(value: Value, metric: AnyMetric, random: Random) -> Iterator[Value]:
+def replicates(value: Value, metric: AnyMetric, random: Random) -> Iterator[float]:
+    """The metric on one resample after another, without end."""
+    read = reader(metric)
     if isinstance(value, ConfusionMatrix):
-        cells = value._pairs.cells
-        return (matrix for (matrix,) in matrices(cells, value.labels, random))
+        return (read(one) for (one,) in matrices(value._pairs.cells, value.labels, random))
     if isinstance(value, BinaryConfusion):
-        return _tables(value, metric, random)
-    return _sweeps(value, metric, random)
+        return map(read, _tables(value, metric, random))
+    if lookup(metric):  # Such as the prevalence, which needs no scores.
+        return replicates(value._flag_nothing(), metric, random)
+    lightly_tied = row_count(value) <= min(MAX_CELLS, 10 * len(value._ranking))
+    if score_metric(metric) == "average_precision" and lightly_tied and not value._prevalence:
+        return _average_precisions(value._ranking, random)
+    return map(read, _sweeps(value, metric, random))
 
 
 def _tables(table: BinaryConfusion, metric: AnyMetric, random: Random) -> Iterator[Value]:
@@ -90,10 +99,10 @@ def _sweeps(sweep: Thresholded, metric: AnyMetric, random: Random) -> Iterator[V
     strata = layout.sizes if sweep._prevalence else [layout.sizes[0] + layout.sizes[1]]
     draws = [_redrawer(sizes) for sizes in strata]
     while True:
-        yield layout.sweep([count for draw in draws for count in draw(random)])
+        yield layout.sweep(list(chain.from_iterable(draw(random) for draw in draws)))
 
 
-def _redrawer(sizes: list[int]) -> Callable[[Random], Iterable[int]]:
+def _redrawer(sizes: list[int]) -> Callable[[Random], list[int]]:
     rows = sum(sizes)
     if rows > _ROWS_PER_DRAW * len(sizes):
         return lambda random: draw_multinomial(random, rows, sizes)
@@ -106,18 +115,16 @@ def paired_sweeps(
 ) -> Iterator[list[Value]]:
     """A sweep per model, all from the same resampled rows. A model is its scores and its sweep."""
     _check_size(len(mask))
-    plans = []
+    plans: list[tuple[_Layout, Any, Any]] = []
     for scores, sweep in models:
         layout = _Layout(sweep, metric)
         order = sorted(range(len(mask)), key=scores.__getitem__)
         order.sort(key=mask.__getitem__, reverse=True)  # Positives first, each class still rising.
-        plans.append((layout, order, _pooler(layout.sizes[0] + layout.sizes[1])))
+        arrange = itemgetter(*order) if order[1:] else tuple
+        plans.append((layout, arrange, _pooler(layout.sizes[0] + layout.sizes[1])))
     while True:
         repeats = _repeats(random, len(mask))
-        yield [
-            layout.sweep(list(pool(bytes(map(repeats.__getitem__, order)))))
-            for layout, order, pool in plans
-        ]
+        yield [layout.sweep(pool(arrange(repeats))) for layout, arrange, pool in plans]
 
 
 def _repeats(random: Random, rows: int) -> bytearray:
@@ -136,11 +143,36 @@ def _repeats(random: Random, rows: int) -> bytearray:
     return repeats
 
 
-def _pooler(sizes: list[int]) -> Callable[[Sequence[int]], Iterable[int]]:
+def _pooler(sizes: list[int]) -> Callable[[Sequence[int]], list[int]]:
     """A function that adds up counts per row into counts per run of rows."""
-    ends = list(accumulate(sizes, initial=0))
-    runs = list(map(slice, ends, ends[1:]))
-    return lambda repeats: map(sum, map(repeats.__getitem__, runs))
+    firsts = b"".join([b"\1".ljust(size, b"\0") for size in sizes])
+    ends = enumerate(zip(sizes, accumulate(sizes)))
+    longer = [(i, slice(end - size, end)) for i, (size, end) in ends if size > 1]
+
+    def pool(repeats: Sequence[int]) -> list[int]:
+        counts = list(compress(repeats, firsts))
+        for i, run in longer:
+            counts[i] = sum(repeats[run])
+        return counts
+
+    return pool
+
+
+def _running_totals(ends: Iterable[int]) -> Callable[[Sequence[int]], Sequence[int]]:
+    """A function that gives 0, and then the total count of the rows before each end."""
+    pick = itemgetter(0, *ends)
+    return lambda repeats: pick(list(accumulate(repeats, initial=0)))
+
+
+def _average_precisions(ranking: Ranking, random: Random) -> Iterator[float]:
+    """Resampled average precision, several times faster than by building each sweep."""
+    corners, split = ranking.corners(), int(ranking.positives.total)
+    hits, false_alarms = (_running_totals(map(int, c)) for c in (corners.tp(), corners.fp()))
+    while True:
+        repeats = _repeats(random, split + int(ranking.negatives.total))
+        tp, fp = hits(repeats[:split]), false_alarms(repeats[split:])
+        steps = zip(tp, tp[1:], fp[1:])
+        yield divide(fsum([(t - was) * t / (t + f) for was, t, f in steps if t > was]), tp[-1])
 
 
 class _Layout:
