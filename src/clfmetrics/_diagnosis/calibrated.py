@@ -50,7 +50,7 @@ def miscalibrated(sweep: Sweep, outcome: str) -> Finding | None:
 
 
 def _binned(tally: Tally) -> list[tuple[float, float]]:
-    """For each bin of equal width, the number of rows and the sum of their scores."""
+    """Each bin's rows and the sum of their scores. `calibration` costs more, for its losses."""
     scores, counts = tally.scores, tally.weights
     starts = [bisect_left(scores, i / _BINS) for i in range(_BINS)]
     return [

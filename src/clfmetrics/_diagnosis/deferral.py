@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter, eq
+from operator import eq
 from typing import Any
 
 from .._core import ConfusionMatrix, Curve, InfeasibleError, InputError, Sweep
@@ -60,7 +60,7 @@ class Coverage:
                 raise InfeasibleError("")
             choice = choose_threshold(
                 self.sweep,
-                maximize=attrgetter("flagged"),
+                maximize="flagged",
                 subject_to=("precision", ">=", required),
                 guarantee=guarantee,
             )

@@ -116,7 +116,8 @@ def _compare(
     evidence = {"distance": distance, "test_share": here, "production_share": there}
     for name, (before, after) in changes.items():
         evidence.update({name: before, f"reweighted_{name}": after})
-    if moves := [f"{k} goes from {number(a)} to {number(b)}" for k, (a, b) in changes.items()]:
+    shown = [(name, *map(number, values)) for name, values in changes.items()]
+    if moves := [f"{name} goes from {a} to {b}" for name, a, b in shown if a != b]:
         message += f" Re-weighted, {' and '.join(moves[:2])}."
     if untested := [label for label, share in wanted.items() if share and not tested.get(label)]:
         message += f" The test set has no row of {named(untested)}."

@@ -8,8 +8,6 @@ from operator import eq
 from typing import Any
 
 from .._core import BinaryConfusion, BinnedSweep, ClassProbabilities, Sweep
-from .._core.ranking import Ranking
-from .._core.tally import Tally
 from .._core.text import number
 from .._core.thresholded import Thresholded, rank
 from .._decision import choose_threshold
@@ -18,7 +16,6 @@ from .calibrated import miscalibrated
 from .finding import ALPHA, Finding, found, named, percent, positive_label
 
 _GUESSING = 0.05  # How far from 0.5 an area may be, and still be of no use.
-_MOST_CORNERS = 2000
 
 
 def of_confusion(confusion: BinaryConfusion) -> Iterator[Finding | None]:
@@ -152,15 +149,8 @@ def _like_labels() -> Finding:
 
 
 def _poor_threshold(sweep: Sweep | BinnedSweep, threshold: float) -> Finding | None:
-    positives, searched = sweep._ranking.positives, sweep
-    if len(positives) > _MOST_CORNERS:  # An even sample of the positives finds as good a cut.
-        starts = [*range(0, len(positives), len(positives) // _MOST_CORNERS + 1), len(positives)]
-        below = [positives.split(start)[0] for start in starts]
-        sizes = [high - low for low, high in zip(below, below[1:])]
-        few = Tally.of([positives.scores[i] for i in starts[:-1]], sizes, positives.whole, False)
-        ranking = Ranking(few, sweep._ranking.negatives)
-        searched = sweep._of(ranking, None, sweep._prevalence, sweep._edges)
-    best = choose_threshold(searched, maximize="f1").threshold
+    positives = sweep._ranking.positives
+    best = choose_threshold(sweep, maximize="f1").threshold
     now, then = sweep.at(threshold), sweep.at(best)
     # Tuning gains something by luck alone, and more with fewer positives.
     if not then.f1 - now.f1 >= 0.1 + (0.8 / sqrt(positives.total) if sweep._whole else 0):
