@@ -44,8 +44,8 @@ _LAZY = {
     "rank_models roc_hull",
     "_diagnosis": "ClassEffect Coverage Deferral Finding Gap OverrideEffect Suspect "
     "coverage diagnose group_gaps override_effect suspected_mislabels",
-    "_reporting": "",
-    "_verify": "",
+    "_reporting": "Report evaluate",
+    "_verify": "Endpoint Verification verify",
 }
 _SUBPACKAGES = ("compat", "examples", "plot")
 
@@ -62,7 +62,9 @@ __all__ = [
     "MetricsError",
     "MetricsWarning",
     "MultiLabelConfusion",
+    "Report",
     "Rule",
+    "evaluate",
     "Sweep",
     "accuracy",
     "average_precision",
@@ -103,6 +105,9 @@ __all__ = [
     "compare_labels",
     "compare_scores",
     "interval",
+    "Endpoint",
+    "Verification",
+    "verify",
 ]
 
 TYPE_CHECKING = False
@@ -131,6 +136,7 @@ if TYPE_CHECKING:
         override_effect,
         suspected_mislabels,
     )
+    from ._reporting import Report, evaluate
     from ._stats import (
         BaselineTest,
         Calibration,
@@ -143,6 +149,7 @@ if TYPE_CHECKING:
         compare_scores,
         interval,
     )
+    from ._verify import Endpoint, Verification, verify
 else:
 
     def __getattr__(name: str) -> object:

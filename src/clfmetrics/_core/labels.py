@@ -25,7 +25,7 @@ def mark_positives(named: dict[str, list[Any]], positive: Any) -> tuple[list[byt
             return masks, 1 if masks[0] and positive is None else positive
     seen = {name: distinct(values, name) for name, values in named.items()}
     labels = check_labels(named, seen, expected=[positive])
-    positive = _settle_positive(positive, labels)
+    positive = settle_positive(positive, labels)
     mark = {label: bool(label == positive) for label in labels}.__getitem__
     return [bytearray(map(mark, values)) for values in named.values()], positive
 
@@ -193,7 +193,7 @@ def _warn_of_lookalikes(labels: Iterable[Any]) -> None:
         )
 
 
-def _settle_positive(positive: Any, labels: list[Any]) -> Any:
+def settle_positive(positive: Any, labels: list[Any]) -> Any:
     if positive is None:
         if not labels:
             return None

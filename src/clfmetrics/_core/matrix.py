@@ -343,8 +343,7 @@ class ConfusionMatrix(Additive):
     def __str__(self) -> str:
         if len(self.labels) > _MOST_CLASSES_PRINTED:
             return f"{self!r}\n{table(self._mistake_rows(), left=2)}"
-        named = table(self._rows(), columns=1000)
-        return named if width(named.partition("\n")[0]) <= 80 else table(self._rows(numbered=True))
+        return table(self._fitted_rows())
 
     def _repr_html_(self) -> str:
         if len(self.labels) > _MOST_CLASSES_PRINTED:
@@ -359,6 +358,10 @@ class ConfusionMatrix(Additive):
             names = [f"{heading} {name}" for heading, name in zip(headings, names)]
         body = [[name, *map(number, row)] for name, row in zip(names, self.counts)]
         return [["true \\ predicted", *headings], *body]
+
+    def _fitted_rows(self) -> list[Sequence[object]]:
+        heading = table(self._rows(), columns=1000).partition("\n")[0]
+        return self._rows(numbered=width(heading) > 80)
 
     def _mistake_rows(self) -> list[Sequence[object]]:
         worst = [(pair.true, pair.predicted, number(pair.count)) for pair in self.most_confused(10)]

@@ -51,11 +51,7 @@ class Sweep(Thresholded):
             y_true, scores, positive, weights
         )
         sweep = cls._of(rank(mask, scores, floats, weights), positive)
-        if sweep._looks_like_labels:
-            warn(
-                "The scores take only two values, which look like predicted labels, so there is "
-                "one threshold to try. Pass probabilities or decision values instead."
-            )
+        warn_if_labels(sweep)
         return sweep
 
     @property
@@ -161,6 +157,14 @@ class Sweep(Thresholded):
     def _rows(self) -> list[Sequence[str]]:
         names = ("roc_auc", "average_precision")
         return [*super()._rows(), *((name, number(self.value(name))) for name in names)]
+
+
+def warn_if_labels(sweep: Sweep) -> None:
+    if sweep._looks_like_labels:
+        warn(
+            "The scores take only two values, which look like predicted labels, so there is "
+            "one threshold to try. Pass probabilities or decision values instead."
+        )
 
 
 def _checked_range(given: Any, name: str) -> tuple[float, float]:

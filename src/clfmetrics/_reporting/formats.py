@@ -1,0 +1,112 @@
+"""A report as text, Markdown, JSON or CSV. In each, a user's text stays text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from textwrap import wrap
+from typing import Any
+
+from .._core.storage import store_number
+from .._core.text import printable, table, width
+from .layout import Block, Section, Table
+from .summary import PER_CLASS, Data
+
+_MARKUP = re.compile(
+    r"[\\`*\[\]<|~&#$]|(?<![^\W_])_|_(?![^\W_])|:(?=[/\w])|(?<=www)\.|^[-+>]|(?<=^\d)[.)](?= )"
+)
+_FORMULA = re.compile(r"\s*[=+@-](?![\d.]+$)")
+
+
+def as_text(title: str, sections: Iterable[Section]) -> str:
+    def fill(text: str, first: str = "") -> str:
+        text = printable(text)
+        for columns in range(80, 30, -4):  # Wide characters need shorter lines.
+            lines = wrap(
+                text,
+                columns,
+                initial_indent=first,
+                subsequent_indent=" " * len(first),
+                break_on_hyphens=False,
+            )
+            if max(map(width, lines), default=0) <= 80:
+                break
+        return "\n".join(lines)
+
+    def show(block: Block) -> str:
+        if isinstance(block, Table):
+            return table(block.rows, left=block.left)
+        return fill(block) if isinstance(block, str) else "\n".join(fill(x, "- ") for x in block)
+
+    parts = [fill(title)]
+    for heading, blocks in sections:
+        line = "-" * min(80, width(printable(heading)))
+        parts.append(f"{fill(heading)}\n{line}\n" + "\n\n".join(map(show, blocks)))
+    return "\n\n".join(parts)
+
+
+def as_markdown(title: str, sections: Iterable[Section]) -> str:
+    def escaped(text: object) -> str:
+        # The comment keeps "@name" from calling on someone in a pull request.
+        return _MARKUP.sub(r"\\\g<0>", printable(text)).replace("@", "@<!---->")
+
+    def show(block: Block) -> str:
+        if isinstance(block, Table):
+            head, *body = (list(map(escaped, row)) for row in block.rows)
+            rule = ["---"] * block.left + ["--:"] * (len(head) - block.left)
+            return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+        return (
+            escaped(block)
+            if isinstance(block, str)
+            else "\n".join(f"- {escaped(x)}" for x in block)
+        )
+
+    parts = [f"# {escaped(title)}"]
+    for heading, blocks in sections:
+        parts += [f"## {escaped(heading)}", *map(show, blocks)]
+    return "\n\n".join(parts)
+
+
+def strict(data: Any) -> Any:
+    """A copy that is strict JSON. A label that JSON cannot hold becomes its text."""
+    if isinstance(data, Mapping):
+        return {str(key): strict(value) for key, value in data.items()}
+    if isinstance(data, (list, tuple)):
+        return list(map(strict, data))
+    if isinstance(data, float):
+        return store_number(data)
+    return data if data is None or isinstance(data, (str, int)) else str(data)
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+
+    def inert(cell: Any) -> Any:
+        if cell is None or isinstance(cell, (int, float)):
+            return cell if cell == cell else None
+        text = printable(cell)
+        return f"'{text}" if _FORMULA.match(text) else text
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()
+
+
+def figure_rows(data: Data) -> Iterator[Sequence[Any]]:
+    """One row for each figure, with the model, group, class and threshold that it is for."""
+    yield "model", "group", "label", "threshold", "tuned", "metric", "value", "low", "high"
+    for name, model in data["models"].items():
+        for s in (model, *model.get("groups", ())):
+            parts = [(None, s["threshold"], 0, s["metrics"], s["intervals"])]
+            if best := s.get("best_f1"):
+                parts.append((None, best["threshold"], 1, best["metrics"], {}))
+            for row in s.get("per_class", ()):
+                metrics = {metric: row[metric] for metric in (*PER_CLASS, "support")}
+                parts.append((row["label"], None, 0, metrics, row["intervals"]))
+            for label, threshold, tuned, metrics, intervals in parts:
+                for metric, value in metrics.items():
+                    at = None if metric in ("roc_auc", "average_precision") else threshold
+                    ends = map(intervals.get(metric, {}).get, ("low", "high"))
+                    yield name, s.get("group"), label, at, tuned, metric, value, *ends

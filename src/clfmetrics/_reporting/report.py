@@ -1,0 +1,110 @@
+"""`Report`: the figures of an evaluation, to read, query or save."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from .._core.errors import InputError
+from .._core.files import write_atomically
+from .._core.text import listed, quoted
+from .formats import as_markdown, as_text, csv_text, figure_rows, strict
+from .layout import Section, headline, sections
+from .model import Model
+
+if TYPE_CHECKING:
+    from .._core.confusion import MetricLike
+
+_SUFFIXES = {".txt": "text", ".md": "markdown", ".json": "json", ".csv": "csv", ".html": "html"}
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    suffix = os.path.splitext(path)[1].lower()
+    if found := {**_SUFFIXES, ".htm": "html", ".markdown": "markdown"}.get(suffix):
+        return found
+    raise InputError(
+        f"Cannot tell the format of {quoted(os.fspath(path))}. End it with {listed(_SUFFIXES)}."
+    )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report:
+    """What `evaluate` returns. It prints as text, and shows as a page in Jupyter."""
+
+    _data: dict[str, Any]
+    _models: dict[str, Model]
+    _ids: list[Any] | None
+    _cost: Any
+    _notes: tuple[Section, ...] = field(default=())
+
+    @property
+    def models(self) -> list[str]:
+        """The names of the models."""
+        return list(self._models)
+
+    def value(self, metric: MetricLike, *, model: str | None = None, label: Any = None) -> float:
+        """Any metric, for the class `label` if one is given. A tuned threshold is never used."""
+        return self._model(model).value(metric, label)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every figure, as strict JSON values: None for undefined, and "inf" for infinity."""
+        data: dict[str, Any] = strict(self._data)
+        return data
+
+    def render(self, format: str = "text") -> str:
+        """The report as "text", "markdown", "json", "csv" or "html"."""
+        if format == "json":
+            return json.dumps(self.to_dict(), indent=1)
+        if format == "csv":
+            return csv_text(figure_rows(self._data))
+        title, parts = headline(self._data), sections(self._data, self._models, self._notes)
+        if format == "html":
+            from .page import as_page
+
+            return as_page(title, list(parts), self._models, self._cost)
+        if format not in ("text", "markdown"):
+            raise InputError(f"format is {quoted(format)}. Use {listed(_SUFFIXES.values())}.")
+        return (as_text if format == "text" else as_markdown)(title, parts)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .txt, .md, .json, .csv or .html file, whole or not at all."""
+        write_atomically(path, self.render(format_of(path)).rstrip("\n") + "\n")
+
+    def save_suspects(self, path: str | os.PathLike[str], *, model: str | None = None) -> None:
+        """Write the rows whose label the model disputes as CSV, the likeliest mistake first."""
+        named = [self._model(model)] if model else self._models.values()
+        review = next(filter(None, (each.review() for each in named)), None)
+        if review is None:
+            raise InputError("Suspects need probabilities, or a confidence from 0 to 1. Pass one.")
+        names = ("id", "row", "label", "preferred", "margin", "flagged")
+        suspects = review.ranked(self._ids, sum(margin < 0 for margin in review.margins))
+        rows = [(s.id, s.row, s.label, s.preferred, s.margin, int(s.flagged)) for s in suspects]
+        write_atomically(path, csv_text([names, *rows]))
+
+    def _model(self, name: str | None) -> Model:
+        if name is None and len(self._models) == 1:
+            name = self.models[0]
+        if name not in self._models:
+            raise InputError(f"model is {quoted(name)}. Name one of {listed(self._models)}.")
+        return self._models[name]
+
+    def _with_section(self, key: str, title: str, lines: Iterable[str], data: Any) -> Report:
+        """A copy that opens with one more section, and has `data` under `key` in its JSON."""
+        notes = (*self._notes, Section(title, [list(lines)]))
+        return replace(self, _data={**self._data, key: data}, _notes=notes)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        # In a frame, the page's styles and script leave the notebook alone.
+        page = escape(self.render("html"))
+        style = "width:100%;height:80vh;border:0"
+        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
