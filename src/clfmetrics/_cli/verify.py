@@ -1,0 +1,147 @@
+"""Send labelled samples to a deployed model, and write its answers and a report to a folder.
+
+By default it posts {"text": ...} and reads "label" and "score". Run the same command again to
+send only what is missing; after deploying a new model, add --restart.
+"""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from .._core.errors import InputError
+from . import DONE, INCOMPLETE, NOT_MET
+from .cells import find_label
+from .gate import Gate, add_gate_arguments
+from .options import add_file_arguments, open_table
+from .predictions import find_truth, notes_on
+from .terminal import Progress, say
+
+EXAMPLES = """\
+examples:
+  clfmetrics verify test.csv --input text --url http://localhost:8000/predict --output out
+  clfmetrics verify test.csv --input text --url https://HOST/invocations --output out \\
+      --template '{"inputs": ["{{input}}", "..."]}' --label-path 'predictions.*' \\
+      --send-header 'Authorization: Bearer ${TOKEN}' --require 'macro_f1 >= 0.9'"""
+
+_ENDPOINT = ("template", "label_path", "score_path", "ca_file", "timeout", "max_reply_bytes")
+_PACING = ("batch_size", "workers", "rate", "retries", "restart")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add = parser.add_argument_group("samples").add_argument
+    add("--truth", metavar="COL", help="the true labels (guessed if obvious)")
+    add("--input", metavar="COL", required=True, help="what to send")
+    add("--json-input", action="store_true", help="read each input as JSON, not as text")
+    add("--ids", metavar="COL", help="what to call the samples")
+    add("--positive", metavar="LABEL", help="the positive class, for binary metrics")
+    add("--output", metavar="DIR", required=True, help="the folder for the log and reports")
+    add("--restart", action="store_true", help="discard the answers logged there")
+    add = parser.add_argument_group("endpoint").add_argument
+    add("--url", required=True, help="where to post")
+    add("--template", metavar="JSON", help="the request, with {{input}} for the sample; or @FILE")
+    add("--label-path", metavar="PATH", help="where the label is, such as predictions.*.name")
+    add("--score-path", metavar="PATH", help="where the confidence in that label is")
+    add("--rename", metavar="THEIRS=YOURS", **many, help="one of the model's labels as yours")
+    add(
+        "--send-header", metavar="'NAME: VALUE'", **many, help="${VAR} is read from the environment"
+    )
+    add("--ca-file", metavar="PEM", help="certificates to trust instead of the system's")
+    add("--timeout", metavar="SECONDS", type=float, help="for one request (default: 30)")
+    add("--max-reply-bytes", metavar="N", type=int, help="(default: 10000000)")
+    add("--batch-size", metavar="N", type=int, help="(default: 32, if the template takes a batch)")
+    add("--workers", metavar="N", type=int, help="requests at a time (default: 4)")
+    add("--rate", metavar="N", type=float, help="the most requests a second")
+    add("--retries", metavar="N", type=int, help="(default: 3)")
+    add_gate_arguments(parser)
+    add_file_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    if not find_spec(".._verify", __package__):
+        raise InputError("This copy of clfmetrics was installed without its network code.")
+    from .._verify import Endpoint, verify
+    from .._verify.results import REPORTS, RESULTS
+
+    gate, folder = Gate(args), Path(args.output)
+    for path in filter(None, (args.file, args.baseline)):
+        if Path(path).resolve() in [(folder / name).resolve() for name in RESULTS]:
+            raise InputError(f"{path} would be overwritten. Choose another --output folder.")
+    options = _given(args, _ENDPOINT)
+    if options.get("template", "").startswith("@"):
+        options["template"] = Path(args.template[1:]).read_text("utf-8-sig", "replace")
+    headers = _pairs(args.send_header, ":", "--send-header", "'Name: value'")
+    endpoint = Endpoint(args.url, headers=headers, **options)
+    rename = _pairs(args.rename, "=", "--rename", "THEIRS=YOURS")
+
+    with open_table(args) as table:
+        text = [table.find(args.input, "--input")]
+        text += [] if args.ids is None else [table.find(args.ids, "--ids")]
+        column = find_truth(table, args.truth, text)
+        loaded = table.load(labels=[column], text=set(text))
+    truth, inputs = loaded.labels[column], loaded.text[text[0]]
+    classes = set(truth)
+    progress = Progress()
+
+    def show(done: int, total: int) -> None:
+        progress.show(f"{done:,} of {total:,} samples")
+        if done == total:
+            progress.clear()
+
+    try:
+        result = verify(
+            truth,
+            [_parsed(n, cell) for n, cell in enumerate(inputs, 1)] if args.json_input else inputs,
+            endpoint,
+            output=folder,
+            positive=args.positive and find_label(args.positive, sorted(classes), "--positive"),
+            ids=None if args.ids is None else loaded.text[text[1]],
+            rename=rename,
+            progress=show,
+            **_given(args, _PACING),
+        )
+    finally:
+        progress.clear()
+
+    if result.resumed == len(truth):
+        say("Every answer is from the log. To ask the model again, add --restart.", kind="warning")
+    report = result.report
+    shortfalls: list[str] = []
+    if report is not None:
+        if notes := notes_on(table):
+            data = {"notes": notes, "dropped_rows": table.dropped}
+            report = report._with_section("input", "Input", notes, data)
+        if result.complete:  # A gate must not pass on a part of the samples.
+            report, shortfalls = gate.judge(report, classes.union(result.predictions), classes)
+        for name in REPORTS if report is not result.report else ():
+            report.save(folder / name)
+    for shortfall in shortfalls:
+        say(shortfall, kind="failed")
+    status = INCOMPLETE if not result.complete else NOT_MET if shortfalls else DONE
+    with suppress(*[BrokenPipeError] * bool(status)):  # The verdict outranks a reader that left.
+        print(result if report is None else report, flush=True)
+    return status
+
+
+def _given(args: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: vars(args)[name] for name in names if vars(args)[name] is not None}
+
+
+def _pairs(texts: list[str], mark: str, flag: str, form: str) -> dict[str, str]:
+    parts = [text.partition(mark) for text in texts]
+    pairs = {name.strip(): value.strip() for name, _, value in parts if name and value}
+    if len(pairs) < len(texts):  # The text is not shown: it may be a secret.
+        raise InputError(f"{flag} takes {form}, with each name once.")
+    return pairs
+
+
+def _parsed(number: int, cell: str) -> Any:
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        raise InputError(f"--json-input: the input of sample {number:,} is not JSON.") from None

@@ -1,0 +1,208 @@
+"""Turn the logged answers into a report, and write the folder."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+from unicodedata import normalize
+
+from .. import plot
+from .._core.errors import InputError, warn
+from .._core.files import write_atomically
+from .._core.labels import mixed_kinds
+from .._core.matrix import ConfusionMatrix
+from .._core.text import listed, number, printable
+from .._reporting import Report, csv_text, evaluate
+from .log import Log
+
+LOG, PREDICTIONS, PICTURE = "answers.jsonl", "predictions.csv", "confusion.png"
+REPORTS = ("report.json", "report.html", "report.md", "report.csv")
+RESULTS = (PREDICTIONS, PICTURE, *REPORTS)
+_REASONS_SHOWN = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """What a model answered, and how good that is.
+
+    `predictions` and `confidence` have one item for each sample: None where there is none.
+    `failures` maps the position of each unanswered sample to the reason. `report` covers the
+    answered samples, and is None if there are none. `latency_ms` holds p50, p90, p95, p99 and
+    max. `resumed` counts the answers of earlier runs, and `stopped` says why a run ended early.
+    """
+
+    __module__ = InputError.__module__
+
+    report: Report | None
+    predictions: tuple[Any, ...]
+    confidence: tuple[float | None, ...]
+    failures: Mapping[int, str]
+    latency_ms: Mapping[str, float]
+    resumed: int
+    stopped: str | None
+    _summary: str
+
+    @property
+    def complete(self) -> bool:
+        """Whether every sample has an answer."""
+        return not self.failures
+
+    def __str__(self) -> str:
+        return self._summary if self.report is None else str(self.report)
+
+    def __repr__(self) -> str:
+        n = len(self.predictions)
+        return f"<Verification: {n - len(self.failures):,} of {n:,} samples answered>"
+
+
+def conclude(
+    truth: list[Any],
+    log: Log,
+    folder: Path,
+    *,
+    model: str,
+    positive: Any,
+    names: Sequence[Any],
+    rename: Mapping[Any, Any],
+    resumed: int,
+    stopped: str | None,
+) -> Verification:
+    n, rows = len(truth), sorted(log.answers)
+    classes = dict.fromkeys(truth)
+    meaning = _meanings({answer.label for answer in log.answers.values()}, classes, rename)
+    predicted = {row: meaning[log.answers[row].label] for row in rows}
+    scores = {row: log.answers[row].score for row in rows}
+    failures = {row: log.errors.get(row, "not sent") for row in range(n) if row not in predicted}
+    latency = _percentiles([answer.ms for answer in log.answers.values()])
+    hits = sum(truth[row] == predicted[row] for row in rows)
+
+    table: list[Sequence[Any]] = [("id", "truth", "predicted", "confidence", "latency_ms", "error")]
+    for row in range(n):
+        found = log.answers.get(row)
+        cells = (
+            (predicted[row], found.score, found.ms, "") if found else ("", "", "", failures[row])
+        )
+        table.append([names[row], truth[row], *("" if cell is None else cell for cell in cells)])
+    write_atomically(folder / PREDICTIONS, csv_text(table))
+
+    lines = [f"{printable(model)} answered {len(rows):,} of {n:,} samples."]
+    missing = (
+        f"{len(failures):,} of {n:,} samples ha{'s' if len(failures) == 1 else 've'} no answer"
+    )
+    if failures and rows:
+        lines.append(
+            f"INCOMPLETE: {missing}, and the figures below cover the rest. Over all samples, "
+            f"accuracy is between {number(hits / n)} and {number((hits + len(failures)) / n)}."
+        )
+    if stopped:
+        lines.append(f"Stopped early: {stopped}.")
+    lines += _failure_lines(failures, names)
+    if not rows:
+        lines.append("Check that the model is up, and the URL, the template and the reply paths.")
+    if resumed:
+        lines.append(f"From the log, begun {log.started}: {resumed:,} of the answers.")
+    if latency:
+        lines.append(
+            "Latency in ms: " + ", ".join(f"{k} {v:,.1f}" for k, v in latency.items()) + "."
+        )
+
+    report = None
+    if rows:
+        unknown = [label for label in dict.fromkeys(predicted.values()) if label not in classes]
+        strangers = sum(label not in classes for label in predicted.values())
+        if (strangers == len(rows) and len(classes) > 1) or mixed_kinds([*classes, *unknown]):
+            raise InputError(
+                f"The model answers {listed(unknown)}, but the true labels are {listed(classes)}.\n"
+                "Say which is which with --rename THEIRS=YOURS (rename={...}). "
+                "The answers are logged, so they will not be asked for again."
+            )
+        if unknown:
+            lines.append(f"Not among the true labels, so counted as wrong: {listed(unknown)}.")
+        sure = [score for score in scores.values() if score is not None and 0 <= score <= 1]
+        if len(sure) < len(rows) and any(score is not None for score in scores.values()):
+            lines.append("Confidence is not assessed: some scores are missing, or not from 0 to 1.")
+        y_true, y_pred = [truth[row] for row in rows], list(predicted.values())
+        data = {
+            "model": model,
+            "started": log.started,
+            "complete": not failures,
+            "samples": n,
+            "answered": len(rows),
+            "resumed": resumed,
+            "stopped": stopped,
+            "latency_ms": latency,
+            "failures": [{"row": r, "id": str(names[r]), "error": e} for r, e in failures.items()],
+        }
+        report = evaluate(
+            y_true,
+            y_pred=y_pred,
+            confidence=sure if len(sure) == len(rows) else None,
+            positive=positive if positive in {*y_true, *y_pred} else None,
+            ids=[names[row] for row in rows],
+        )._with_section("verification", "Verification", lines, data)
+        for name in REPORTS:
+            report.save(folder / name)
+        title = f"Incomplete: {missing}" if failures else None
+        matrix = ConfusionMatrix.from_labels(y_true, y_pred)
+        plot.confusion(matrix, title=title).save(folder / PICTURE)
+    if failures:
+        warn(f"{missing}. See {printable(folder / PREDICTIONS)}, and run again to retry.")
+    return Verification(
+        report=report,
+        predictions=tuple(map(predicted.get, range(n))),
+        confidence=tuple(map(scores.get, range(n))),
+        failures=MappingProxyType(failures),
+        latency_ms=MappingProxyType(latency),
+        resumed=resumed,
+        stopped=stopped,
+        _summary="\n".join(lines),
+    )
+
+
+def _meanings(
+    answered: set[str | int], classes: Mapping[Any, None], rename: Mapping[Any, Any]
+) -> dict[str | int, Any]:
+    """The true label that each answer stands for: a reply's 1 is a file's "1"."""
+    known = {_spelling(label): label for label in classes}
+    renamed = {_spelling(theirs): yours for theirs, yours in rename.items()}
+    same = {label: label for label in classes}
+    as_text = any(isinstance(label, str) for label in classes)
+
+    def meaning(label: Any) -> Any:
+        label = renamed.get(_spelling(label), label)
+        if label in same:
+            return same[label]
+        text = _spelling(label)
+        if not as_text and re.fullmatch(r"-?[0-9]{1,18}", text):
+            label = int(text)
+        return known.get(text, str(label) if as_text else label)
+
+    return {label: meaning(label) for label in answered}
+
+
+def _spelling(label: Any) -> str:
+    text = normalize("NFC", str(label)).strip()
+    return {"true": "1", "false": "0"}.get(text.lower(), re.sub(r"^(-?\d+)\.0$", r"\1", text))
+
+
+def _percentiles(times: list[float]) -> dict[str, float]:
+    """By nearest rank, so that each figure is a time that was seen."""
+    times = sorted(times)
+    ranks = {"p50": 50, "p90": 90, "p95": 95, "p99": 99, "max": 100}
+    return {name: times[(len(times) * p - 1) // 100] for name, p in ranks.items() if times}
+
+
+def _failure_lines(failures: Mapping[int, str], names: Sequence[Any]) -> list[str]:
+    reasons = Counter(failures.values())
+    lines = [
+        f"No answer for {listed([names[r] for r, e in failures.items() if e == reason])}: {reason}"
+        for reason, _ in reasons.most_common(_REASONS_SHOWN)
+    ]
+    if failures:
+        lines.append(f"{PREDICTIONS} lists every sample, with the reason for each failure.")
+    return lines
