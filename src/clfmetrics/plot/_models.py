@@ -11,7 +11,7 @@ move the marker, set `transform`; where a value is undefined, set `visibility="h
 
 - An upright line has `data-x="threshold"` and no `data-y`: its y is 0.
 - On the cost curve, `data-x` is "fixed", `data-at` holds that x, and `data-y` is "normalized_cost",
-  which is `at * fnr + (1 - at) * fpr`.
+  which is `at * fnr + (1 - at) * fpr`. That may pass the top of the axis: hide it then.
 - `data-model` is the model's name, or "" where the chart was given one bare sweep.
 
 Its caption is the `<text>` within `<g class="clf-label" data-model="new">`, and reads "threshold

@@ -54,15 +54,15 @@ def histogram(sweep: AnySweep, *, threshold: Threshold = None, title: str | None
     whole = sweep._whole
     logarithmic = whole and any(side and side[-1] > 40 * side[len(side) // 2] for side in filled)
     tops = [round_out(0, max(side), 4, whole=whole)[1] for side in bars]
+    stride = 1 + int(log10(max(tops)) / 7)  # Powers of ten from one tick to the next.
 
     def height(side: int, count: float) -> float:
-        return (1, -1)[side] * (log10(count) + 0.5 if logarithmic else count / tops[side])
+        return (1, -1)[side] * (log10(count) + stride / 2 if logarithmic else count / tops[side])
 
     marks: dict[float, str] = {}
     for side, top in enumerate(tops):
         counts = [count for count, _ in ticks(0, top, 4, whole=whole)]
         if logarithmic:
-            stride = 1 + int(log10(max(tops)) / 7)
             counts = [10**power for power in range(0, int(log10(top)) + 1, stride)]
         marks |= {height(side, count): amount(count) for count in counts}
     unit = "log scale" if logarithmic else "each class on its own scale"
