@@ -72,9 +72,17 @@ class Choice(Record):
             f"Goal: {goal}",
             f"On the tuning rows: {', '.join(values)} ({', '.join(counts)})",
             *[f"Not met: {constraint}" for constraint in goal.unmet(confusion)],
-            *[f"Saves {number(s)} over {BASELINES[key]}" for key, s in self._savings.items()],
+            *self._saving_lines(),
         ]
         return "\n".join(map(printable, lines))
+
+    def _saving_lines(self) -> list[str]:
+        # Under constraints, a baseline that breaks them can be cheaper.
+        return [
+            f"It costs {number(abs(gap))} {'more' if gap < 0 else 'less'} than {BASELINES[key]}."
+            for key, gap in self._savings.items()
+            if gap
+        ]
 
 
 def choose_threshold(
@@ -87,6 +95,7 @@ def choose_threshold(
 ) -> Choice:
     """The best threshold for one metric, F1 by default, among those that meet the constraints.
 
+    >>> from clfmetrics import Sweep
     >>> sweep = Sweep.from_scores([1, 1, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2])
     >>> choose_threshold(sweep, maximize="precision", subject_to="recall >= 90%")
     <Choice: threshold 0.3, precision 0.750 on the tuning rows>

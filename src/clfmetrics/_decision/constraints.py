@@ -84,6 +84,8 @@ def parse_constraint(given: Any) -> Constraint:
         metric, op, bound = split_constraint(given)
     elif _is_triple(given):
         metric, op = given[0], _SPELLINGS.get(given[1], given[1])
+        if op not in _OPERATORS:
+            raise InputError(f"{quoted(op)} is not one of >=, <=, > and <. {_EXAMPLE}")
         bound = _checked_bound(metric, op, as_number(given[2], "A constraint's bound"))
     else:
         raise InputError(f"{quoted(given)} is not a constraint. {_EXAMPLE}")
@@ -92,7 +94,8 @@ def parse_constraint(given: Any) -> Constraint:
 
 def checked_metric(metric: Any) -> MetricLike:
     """A function as it is, and a name as we spell it."""
-    checked: MetricLike = metric if callable(metric) else find(metric).name
+    name = None if callable(metric) else find(metric).name
+    checked: MetricLike = name if lookup(name) else metric
     return checked
 
 
@@ -138,7 +141,7 @@ def _read_number(written: str) -> float | None:
 def _is_triple(given: Any) -> bool:
     if not isinstance(given, (tuple, list)) or len(given) != 3 or not isinstance(given[1], str):
         return False
-    return _SPELLINGS.get(given[1], given[1]) in _OPERATORS
+    return not any(map(str.isdigit, given[1]))  # Or it would be the second of three constraints.
 
 
 def _checked_bound(metric: Any, op: str, bound: float) -> float:

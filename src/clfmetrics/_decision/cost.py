@@ -28,6 +28,7 @@ class Cost(Record):
 
     A miss costs as much as twenty false alarms:
 
+    >>> from clfmetrics import BinaryConfusion
     >>> cost = Cost(fp=1, fn=20)
     >>> cost(BinaryConfusion(tp=6, fp=2, fn=4, tn=88))  # 1*2 + 20*4
     82
@@ -91,7 +92,7 @@ def _total_cost(prices: dict[str, float]) -> Metric:
         """What all the decisions cost together."""
         if type(counts[0]) is int:
             total = sum(map(mul, whole, counts))
-            return (total if unit == 1 else divide(total, unit)), 1
+            return (total if unit == 1 and abs(total) < 1e308 else divide(total, unit)), 1
         cells, scale = as_integers(counts)
         return divide(sum(map(mul, whole, cells)), unit * scale), 1
 

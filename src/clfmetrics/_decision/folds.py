@@ -79,6 +79,7 @@ def cross_validate_threshold(
 ) -> CrossValidation:
     """Deal the rows into folds; for each, tune on the others and count on it; pool the counts.
 
+    >>> from clfmetrics import Sweep
     >>> sweep = Sweep.from_scores([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.8, 0.9])
     >>> result = cross_validate_threshold(sweep, maximize="accuracy", folds=3)
     >>> result.value < result.choice.value

@@ -64,7 +64,7 @@ def read_goal(
     guarantee: float | None,
 ) -> Goal:
     """Check a caller's options. With nothing to maximize or minimize, the goal is the best F1."""
-    if maximize in (None, "f1") and minimize is guarantee is None and subject_to == ():
+    if maximize in (None, "f1") and minimize is None and guarantee is None and subject_to == ():
         return BEST_F1
     if maximize is not None and minimize is not None:
         raise InputError("Pass maximize or minimize, not both. Make the other a constraint.")

@@ -48,7 +48,7 @@ def choose_guaranteed(sweep: Thresholded, goal: Goal, rivals: int) -> Choice:
     if all(claim.chance < 1 for claim in claims):
         affordable = (g for g in _GROWTH if g * claims[0].rows <= MAX_ROWS / 100)
         if growth := next((g for g in affordable if _attempt(sweep, goal, claims, g)), None):
-            needs.append(f"If the rates seen here last, about {growth} times the rows would do.")
+            needs.append(f"At the rates seen here, it would take about {growth} times the rows.")
     raise InfeasibleError(
         printable(
             f"These rows meet {goal.demands} at threshold {plain.threshold!r}, but are too few to "
@@ -98,7 +98,7 @@ class _Claim:
         self.constraint, self.risk = constraint, risk
         self.metric, self.floor = find(constraint.metric), constraint.direction == HIGHER
         self.chance = constraint.bound if self.floor else 1 - constraint.bound
-        self.moves = "flagged" in _OUT_OF[self.metric.name]  # Its rows depend on the threshold.
+        self.moves = self.metric.name in ("precision", "npv")  # The threshold picks its rows.
         counts = sweep._ranking.counts_at(inf)
         self.rows = int(sum(counts))
         self.tries = int(self.metric.fraction(*counts)[1])

@@ -58,6 +58,7 @@ class CostCurves:
 def roc_hull(sweep: Thresholded) -> Curve:
     """The vertices of the ROC convex hull: the thresholds that some costs make the cheapest.
 
+    >>> from clfmetrics import Sweep
     >>> hull = roc_hull(Sweep.from_scores([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.2]))
     >>> hull.x, hull.y, hull.thresholds
     ([0.0, 0.0, 0.5, 1.0], [0.0, 0.5, 1.0, 1.0], [inf, 0.9, 0.4, 0.2])
@@ -70,6 +71,7 @@ def roc_hull(sweep: Thresholded) -> Curve:
 def cost_curves(sweeps: Thresholded | Mapping[Any, Thresholded]) -> CostCurves:
     """The least cost at every mix of prevalence and costs, for one sweep or several by name.
 
+    >>> from clfmetrics import Sweep
     >>> curves = cost_curves(Sweep.from_scores([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.2])).curves
     >>> curves["model"].x, curves["model"].y
     ([0.0, 0.5, 1.0], [0.0, 0.25, 0.0])

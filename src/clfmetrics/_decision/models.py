@@ -78,6 +78,7 @@ def rank_models(
 ) -> ModelRanking:
     """Run `choose_threshold` on each model, and rank them. Equals keep their order.
 
+    >>> from clfmetrics import Sweep
     >>> truth = [1, 1, 0, 0]
     >>> old = Sweep.from_scores(truth, [0.9, 0.3, 0.6, 0.1])
     >>> new = Sweep.from_scores(truth, [0.9, 0.7, 0.2, 0.1])

@@ -34,6 +34,7 @@ _COMPARISON = "score >= threshold"
 class Rule(Record):
     """Flag a row when `score >= threshold`. Get one from `Choice.rule` or `Rule.load`.
 
+    >>> from clfmetrics import Sweep, choose_threshold
     >>> sweep = Sweep.from_scores([1, 1, 0, 1, 0], [0.9, 0.7, 0.6, 0.4, 0.2])
     >>> rule = choose_threshold(sweep, maximize="precision", subject_to="recall >= 0.9").rule
     >>> rule.flag([0.8, 0.3, 0.1])
@@ -46,7 +47,7 @@ class Rule(Record):
     confusion: BinaryConfusion
     _goal: Goal
 
-    def __init__(self) -> None:
+    def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("Get a Rule from choose_threshold(...).rule, or from Rule.load(path).")
 
     @classmethod
@@ -191,8 +192,7 @@ class RuleCheck:
         return table([("constraint", "when chosen", "now", ""), *rows])
 
 
-@dataclass(frozen=True)
-class _LostFunction:
+class _LostFunction(Record):
     """Stands in for a caller's own metric, whose code no file holds."""
 
     __name__: str
@@ -213,14 +213,18 @@ def _store(metric: MetricLike) -> Any:
 def _load_metric(stored: Any) -> MetricLike:
     if isinstance(stored, str):
         return stored
-    return Cost(**stored["cost"]) if "cost" in stored else _LostFunction(stored["function"] + "")
+    if "cost" in stored:
+        return Cost(**stored["cost"])
+    return _LostFunction(__name__=str(stored["function"]))
 
 
 def _load_goal(objective: Any, constraints: Any, guarantee: Any) -> Goal:
     try:
+        if not isinstance(constraints, list):
+            raise TypeError
         aims: dict[str, Any] = dict.fromkeys(VERBS.values())
         aims[objective["direction"]] = _load_metric(objective["metric"])
-        triples = [(_load_metric(c["metric"]), c["op"], c["bound"]) for c in constraints + []]
+        triples = [(_load_metric(c["metric"]), c["op"], c["bound"]) for c in constraints]
         return read_goal(**aims, subject_to=triples, guarantee=guarantee)
     except (InputError, LookupError, TypeError):
         raise storage.damaged(_FORMAT, "its objective, constraints or guarantee is wrong") from None

@@ -14,6 +14,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from heapq import heapify, heappop, heappush
 from math import inf
+from operator import sub, truediv
 
 from .._core.confusion import measure
 from .._core.metric import LOWER, Metric
@@ -23,7 +24,7 @@ from .goal import BEST_F1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
 
     from .._core.confusion import MetricLike
     from .._core.ranking import Ranking
@@ -33,41 +34,42 @@ if TYPE_CHECKING:
     Counts = Sequence[float]
     Standing = tuple[float, ...]
 
-_FEW = 2000  # Up to this many corners, trying each for F1 is quicker than skipping any.
-_ROUNDING = 1e-9  # More than sums of fractional weights can be off by.
+_FEW = 2000  # Up to this many positives, trying each for F1 is quicker than skipping any.
 
 _ERROR_RATE = Metric(lambda tp, fp, fn, tn: (fp + fn, tp + fp + fn + tn), "(fp + fn) / total")
 
 
 def best_cut(sweep: Thresholded, goal: Goal) -> float:
     """The lowest score to flag, or inf. If no cut meets the constraints, the nearest miss."""
-    ranking = sweep._ranking
-    positives = ranking.positives
-    as_counted = positives.whole and not (sweep._prevalence or sweep._edges)
-    if goal is BEST_F1 and as_counted and 0 < positives.total <= _FEW:
+    ranking, binned = sweep._ranking, bool(sweep._edges)
+    as_counted = ranking.positives.whole and not (sweep._prevalence or binned)
+    if goal is BEST_F1 and as_counted and 0 < ranking.positives.total <= _FEW:
         return _best_f1(ranking)
     judge = _Judge(sweep, goal)
     if judge.dislikes_false_alarms:
-        return _halve_runs(ranking, judge, binned=bool(sweep._edges))
+        return _halve_runs(ranking, judge, binned)
     cuts = ranking.cuts()
-    standings = map(judge.standing, zip(*cuts.columns()), cuts.thresholds)
-    if sweep._edges:  # The bin below the first edge is no threshold.
-        return -min(standing for standing in standings if standing[-1] < inf)[-1]
-    return -min(standings)[-1]
+    # The bin below the first edge is no threshold.
+    thresholds = [cut for cut in cuts.thresholds if cut > -inf] if binned else cuts.thresholds
+    return -min(map(judge.standing, zip(*cuts.columns()), thresholds))[-1]
 
 
 def _best_f1(ranking: Ranking) -> float:
     """The commonest search, with no Python call per corner: F1 / 2 = tp / (flagged + positives)."""
     positives, negatives = ranking.positives, ranking.negatives
-    positions = range(len(positives))
-    fn, tn = list(positives.below(positions)), negatives.below(ranking.places()[0])
-    total, most = positives.total, 2 * positives.total + negatives.total
-    halves = [(total - missed) / (most - missed - spared) for missed, spared in zip(fn, tn)]
+    size, most = int(positives.total), int(2 * positives.total + negatives.total)
+    tp: Sequence[float] = range(size, 0, -1)
+    without_misses: Sequence[float] = range(most, most - size, -1)
+    if positives.weights is not None:
+        tp = list(positives.above(range(len(positives))))
+        without_misses = [most - size + hits for hits in tp]
+    tn = negatives.below(ranking.places()[0])
+    halves = list(map(truediv, tp, map(sub, without_misses, tn)))
     halves.reverse()  # At equal F1, the higher cut makes fewer errors.
-    return positives.scores[~halves.index(max(halves))]
+    return positives.scores[-1 - halves.index(max(halves))]
 
 
-def _halve_runs(ranking: Ranking, judge: _Judge, *, binned: bool) -> float:
+def _halve_runs(ranking: Ranking, judge: _Judge, binned: bool) -> float:
     positives, negatives = ranking.positives, ranking.negatives
     scores = positives.scores
 
@@ -75,14 +77,11 @@ def _halve_runs(ranking: Ranking, judge: _Judge, *, binned: bool) -> float:
         """The corners from position `low` to `high`, with a standing that none of them beats."""
         fn, tp = positives.split(low)
         tn, fp = negatives.split(bisect_left(negatives.scores, scores[high]))
-        if low == high:
-            return judge.standing((tp, fp, fn, tn), scores[high]), low, high
-        most_fn, least_tp = positives.split(high)
-        return (
-            judge.standing((tp, fp, fn, tn), scores[high], (least_tp, fp, most_fn, tn)),
-            low,
-            high,
-        )
+        quietest = None
+        if low < high:
+            most_fn, least_tp = positives.split(high)
+            quietest = least_tp, fp, most_fn, tn
+        return judge.standing((tp, fp, fn, tn), scores[high], quietest), low, high
 
     # Flagging nothing is no corner, and where it is undefined, the next cut down stands in for it.
     ends = [cut for cut in (inf, ranking.extremes()[1]) if cut > -inf or not binned]
@@ -104,14 +103,11 @@ class _Judge:
     """Gives standings, for one goal on one sweep."""
 
     def __init__(self, sweep: Thresholded, goal: Goal) -> None:
-        slack = 0 if sweep._whole else _ROUNDING
-        self.objective = _Wish(sweep, goal.metric, goal.direction, slack)
-        self.demands = [(c, _Wish(sweep, c.metric, c.direction, slack)) for c in goal.constraints]
+        self.objective = _Wish(sweep, goal.metric, goal.direction)
+        self.demands = [(c, _Wish(sweep, c.metric, c.direction)) for c in goal.constraints]
         wishes = [self.objective, *[wish for _, wish in self.demands]]
         self.dislikes_false_alarms = all(w.likes_hits or w.likes_silence for w in wishes)
-        self.error_rate = (
-            _ERROR_RATE.at_prevalence(sweep._prevalence) if sweep._prevalence else None
-        )
+        self.error_rate = measure(_ERROR_RATE, sweep) if sweep._prevalence else None
 
     def standing(self, counts: Counts, cut: float, quietest: Counts | None = None) -> Standing:
         """One cut's standing. With `quietest`, a bound on those of a run (see `_Wish.hope`)."""
@@ -123,23 +119,16 @@ class _Judge:
         wish = self.objective
         value = wish.hope(counts, quietest) if quietest else wish.value(*counts)
         undefined = value != value
+        loss = 0 if undefined else -wish.direction * value
         errors = self.error_rate(*counts) if self.error_rate else counts[1] + counts[2]
-        return (
-            shortfall,
-            unmet,
-            undefined,
-            0 if undefined else -wish.direction * value,
-            errors,
-            -cut,
-        )
+        return shortfall, unmet, undefined, loss, errors, -cut
 
 
 class _Wish:
     """A metric, and the direction in which it is wanted."""
 
-    def __init__(self, sweep: Thresholded, metric: MetricLike, way: int, slack: float) -> None:
-        self.value: Callable[..., float] = measure(metric, sweep)
-        self.direction, self.slack = way, slack
+    def __init__(self, sweep: Thresholded, metric: MetricLike, way: int) -> None:
+        self.value, self.direction = measure(metric, sweep), way
         found = lookup(metric)
         # Never worse for one more hit, and never better for one more false alarm.
         self.likes_hits = bool(found and found.better == way)
@@ -151,6 +140,4 @@ class _Wish:
     def hope(self, boldest: Counts, quietest: Counts) -> float:
         """The best value in a run, from its fewest false alarms with its most and fewest hits."""
         value = self.value(*(boldest if self.likes_hits else quietest))
-        if self.slack:
-            value += self.direction * self.slack * (1 + abs(value))
         return value if value == value else self.direction * inf

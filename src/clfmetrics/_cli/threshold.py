@@ -1,0 +1,209 @@
+"""Choose the threshold that best serves a requirement, and say what it delivers.
+
+Given several scores, it ranks them and takes the best. It exits with 1 if no
+threshold meets the constraints.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from typing import Any
+
+from .._core import BinaryConfusion, InfeasibleError, InputError, Sweep, text
+from .._core.confusion import CELLS
+from .._core.names import find
+from .._core.storage import header, store_number
+from .._core.text import printable, quoted, table
+from .._decision import Choice, Cost, choose_threshold, parse_constraints, rank_models
+from .._decision.folds import CrossValidation, cross_validate_threshold
+from .._decision.models import ModelRanking
+from . import DONE
+from .options import add_column_arguments, add_file_arguments, number, open_table, parse_cost
+from .predictions import read_predictions
+from .terminal import say, write_data
+
+EXAMPLES = """\
+examples:
+  clfmetrics threshold spam.csv --positive spam --cost fp=1,fn=20 --save rule.json
+  clfmetrics threshold spam.csv --positive spam --maximize precision \\
+      --subject-to "recall >= 90%" --guarantee 0.95"""
+
+_STEP = 0.05  # A little more recall, or a little less.
+_FOLD_UP_TO = 200_000  # Rows. Beyond this, folds take a while and must be asked for.
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_column_arguments(parser)
+    group = parser.add_argument_group("what to choose for (default: the best f1)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--maximize", metavar="METRIC", help="such as precision, f2 or mcc")
+    add("--minimize", metavar="METRIC", help="such as fpr or alerts")
+    add("--cost", metavar="COSTS", help="minimize the total cost, as in fp=1,fn=20")
+    add = group.add_argument
+    add("--guarantee", metavar="P", type=number, help="the confidence that constraints will last")
+    add("--folds", metavar="N", type=int, help="for the held-out estimate (default: 5); 0 for none")
+    add("--save", metavar="RULE", help="write the rule, for 'apply' and 'check'")
+    add_requirement_arguments(parser)
+
+
+def add_requirement_arguments(parser: ArgumentParser) -> None:
+    """The flags that `threshold` and `check` share."""
+    add = parser.add_argument
+    add("--subject-to", metavar="C", action="extend", nargs="+", help='such as "recall >= 0.9"')
+    add("--prevalence", metavar="P", type=number, help="the share of positives in production")
+    add("--format", choices=["text", "json"], default="text", help="of standard output")
+    add_file_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    goal: dict[str, Any] = {
+        "maximize": args.maximize,
+        "minimize": args.minimize if args.cost is None else Cost(**parse_cost(args.cost)),
+        "subject_to": parse_constraints(args.subject_to or ()),
+    }
+    both_exist = args.save and os.path.isfile(args.save) and os.path.isfile(args.file)
+    if both_exist and os.path.samefile(args.save, args.file):
+        raise InputError(f"{args.save} is the file being read. Save under another name.")
+    if args.folds and args.guarantee is not None:
+        raise InputError("--folds estimates a plain choice. Leave out either it or --guarantee.")
+    sweeps = _read_sweeps(args)
+    ranking = rank_models(sweeps, **goal, guarantee=args.guarantee)
+    first = ranking[0]
+    choice, sweep = first.choice, sweeps[first.name]
+    nearby = _nearby(sweep, choice)
+    held_out = _held_out(sweep, goal, args) if first.feasible else None
+    if first.feasible and args.save:
+        choice.rule.save(args.save)
+    if args.format == "json":
+        print_json("threshold", _as_data(ranking, nearby, held_out))
+    else:
+        parts = _story(first.name, choice, nearby, held_out) if first.feasible else []
+        if parts := [ranking, *parts] if len(ranking) > 1 else parts:
+            print(*parts, sep="\n\n")
+    if first.problem:
+        sys.stdout.flush()
+        raise InfeasibleError(first.problem)
+    return DONE
+
+
+def print_json(kind: str, data: dict[str, Any]) -> None:
+    write_data(json.dumps({**header(kind), **data}, indent=2, allow_nan=False) + "\n")
+
+
+def figures(confusion: BinaryConfusion, metrics: dict[str, Any]) -> dict[str, Any]:
+    """The four counts, recall, precision and any other metrics, ready for JSON."""
+    named = {**{name: name for name in (*CELLS, "recall", "precision")}, **metrics}
+    return {name: store_number(confusion.value(metric)) for name, metric in named.items()}
+
+
+def _read_sweeps(args: Namespace) -> dict[str, Sweep]:
+    with open_table(args) as file:
+        found = read_predictions(file, args, need_scores=True)
+    for note in found.notes:
+        say(note)
+    sweeps = {}
+    for name, scores in found.scores.items():
+        sweep = Sweep.from_scores(
+            found.truth, scores, positive=found.positive, weights=found.weights
+        )
+        if not (sweep.positives and sweep.negatives):
+            raise InputError(f"{file.name} holds only one class. A threshold needs rows of both.")
+        sweeps[name] = sweep if args.prevalence is None else sweep.at_prevalence(args.prevalence)
+    return sweeps
+
+
+def _nearby(sweep: Sweep, choice: Choice) -> dict[str, Choice]:
+    """The choice, between those with the fewest false alarms at a little less and more recall."""
+    recall = choice.confusion.recall
+    less, more = (
+        choose_threshold(sweep, minimize="fp", subject_to=("recall", ">=", round(floor, 12)))
+        for floor in (max(0, recall - _STEP), min(1, recall + _STEP))
+    )
+    rows = {"less recall": less, "chosen": choice, "more recall": more}
+    return {k: c for k, c in rows.items() if c is choice or c.confusion.recall != recall}
+
+
+def _held_out(sweep: Sweep, goal: dict[str, Any], args: Namespace) -> CrossValidation | None:
+    if args.folds:
+        return cross_validate_threshold(sweep, **goal, folds=args.folds)
+    small = sweep.positives + sweep.negatives <= _FOLD_UP_TO
+    if args.folds is None and args.guarantee is None and small:
+        with suppress(InputError):  # Too few rows, or fractional weights.
+            return cross_validate_threshold(sweep, **goal)
+    return None
+
+
+def _story(
+    column: str, choice: Choice, nearby: dict[str, Choice], held_out: CrossValidation | None
+) -> list[object]:
+    confusion, goal = choice.confusion, choice._goal
+    label = quoted(confusion.positive)
+    tp, fp, fn, positives, negatives = (
+        _shown(confusion, name) for name in ("tp", "fp", "fn", "positives", "negatives")
+    )
+    stated = confusion._prevalence
+    where = f"these rows, restated at a prevalence of {stated:g}" if stated else "these rows"
+    lines = [
+        f"Flag a row as {label} when {printable(column)} >= {choice.threshold!r}",
+        f"Goal: {goal}",
+        "",
+        f"On {where}:",
+        f"It catches {tp} of the {positives} that are {label}, and misses {fn}.",
+        f"It wrongly flags {fp} of the other {negatives}.",
+        *choice._saving_lines(),
+    ]
+    columns = {"caught": "tp", "missed": "fn", "false alarms": "fp"}
+    metrics = {"recall": "recall", "precision": "precision", **goal.metrics}
+    columns = {**columns, **{k: m for k, m in metrics.items() if k not in ("tp", "fn", "fp")}}
+    rows = [
+        (name, repr(near.threshold), *[_shown(near.confusion, m) for m in columns.values()])
+        for name, near in nearby.items()
+    ]
+    parts: list[object] = ["\n".join(lines), table([("", "threshold", *columns), *rows])]
+    if held_out:
+        parts.append(
+            f"Tuning flatters. Expect new rows to be more like those held out:\n{held_out}"
+        )
+    if goal.constraints and not goal.guarantee:
+        parts.append("The constraints hold here, but may not on new rows: see --guarantee.")
+    return parts
+
+
+def _shown(confusion: BinaryConfusion, metric: Any) -> str:
+    """A figure. Weighted counts get one decimal at most, lest 10.000 be read as ten thousand."""
+    value = confusion.value(metric)
+    if type(value) is float and find(metric).count and (value == 0 or 1 <= abs(value) < 1e15):
+        return f"{value:,.1f}".removesuffix(".0")
+    return text.number(value)
+
+
+def _as_data(
+    ranking: ModelRanking, nearby: dict[str, Choice], held_out: CrossValidation | None
+) -> dict[str, Any]:
+    first = ranking[0]
+    metrics = first.choice._goal.metrics
+
+    def point(choice: Choice) -> dict[str, Any]:
+        threshold = store_number(choice.threshold)
+        return {"threshold": threshold, "metrics": figures(choice.confusion, metrics)}
+
+    return {
+        "feasible": first.feasible,
+        "score": first.name,
+        **point(first.choice),
+        "savings": {key: store_number(saved) for key, saved in first.choice.savings.items()},
+        "nearby": {k.replace(" ", "_"): point(c) for k, c in nearby.items() if k != "chosen"},
+        "held_out": held_out
+        and {
+            "metrics": figures(held_out.confusion, metrics),
+            "optimism": store_number(held_out.optimism),
+            "thresholds": list(map(store_number, held_out.thresholds)),
+            "infeasible_folds": held_out.infeasible_folds,
+        },
+        "models": [{"score": m.name, "problem": m.problem, **point(m.choice)} for m in ranking],
+        "rule": first.choice.rule.to_dict() if first.feasible else None,
+    }
