@@ -102,7 +102,8 @@ def read_predictions(
                 "--pred with a --confidence between 0 and 1."
             )
         ((name, chosen),) = predicted.items()
-        by_name = {name: [c if p == positive else 1 - c for p, c in zip(chosen, sure)]}
+        # Rounded, so that 1 - 0.55 ties with 0.45.
+        by_name = {name: [c if p == positive else round(1 - c, 15) for p, c in zip(chosen, sure)]}
     return Predictions(
         truth=columns.labels[truth],
         scores=by_name,

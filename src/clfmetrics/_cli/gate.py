@@ -1,0 +1,201 @@
+"""Hold a report to requirements, and to a saved report that it must not fall behind."""
+
+from __future__ import annotations
+
+import json
+import math
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from .._core import text
+from .._core.errors import InputError
+from .._core.metric import HIGHER, LOWER, canonical
+from .._core.names import SCORE_METRICS, lookup, name_of, split_average
+from .._core.storage import fields, load_number, store_number
+from .._decision import Constraint, split_constraint
+from .cells import find_label
+from .options import number
+
+if TYPE_CHECKING:
+    from .._reporting import Report
+
+MAX_BASELINE = 200_000_000  # bytes
+_WATCHED = ("roc_auc", "average_precision", "accuracy", "precision", "recall", "f1", "macro_f1")
+_MOST_SHOWN = 20
+
+
+def add_gate_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("gate (exit status 1 if any model falls short)").add_argument
+    many: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    add("--require", metavar="C", **many, help='"f1 >= 0.9", "recall[cat] > 0.8", "fpr[*] < 5%%"')
+    add("--baseline", metavar="REPORT", help="a JSON report not to fall behind")
+    add("--baseline-metric", metavar="M", **many, help="what to compare (default: the main ones)")
+    add("--tolerance", metavar="D", type=number, help="how far behind is allowed (default: 0)")
+
+
+@dataclass(frozen=True)
+class _Check:
+    model: str
+    constraint: Constraint
+    value: float
+    label: Any = None
+    baseline: float | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.constraint.holds(self.value)
+
+    def __str__(self) -> str:
+        name, bound = self.constraint.name, self.constraint.bound
+        name += "" if self.label is None else f"[{self.label}]"
+        shown, limit = text.number(self.value), f"{bound:.6g}"
+        if self.value != bound and text.number(float(bound)) == shown:  # Show where they differ.
+            shown, limit = repr(self.value), repr(bound)
+        source = "" if self.baseline is None else f" (baseline {text.number(self.baseline)})"
+        return f"{self.model}: {name} is {shown}; required {self.constraint.op} {limit}{source}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "metric": self.constraint.name,
+            "label": self.label,
+            "operator": self.constraint.op,
+            "bound": store_number(self.constraint.bound),
+            "baseline": None if self.baseline is None else store_number(self.baseline),
+            "value": store_number(self.value),
+            "passed": self.passed,
+        }
+
+
+class Gate:
+    """What the flags of `add_gate_arguments` demand."""
+
+    def __init__(self, args: Namespace) -> None:
+        self._requirements = [_requirement(given) for given in args.require]
+        self._path, self._tolerance = args.baseline, args.tolerance or 0
+        self._metrics = [_canonical(name) for name in args.baseline_metric]
+        if args.baseline is None and (self._metrics or args.tolerance is not None):
+            raise InputError("--tolerance and --baseline-metric need a --baseline report.")
+        if not 0 <= self._tolerance < math.inf:
+            raise InputError("--tolerance must be a finite number, 0 or more.")
+        self._baseline = None if args.baseline is None else _read_baseline(args.baseline)
+
+    def judge(
+        self, report: Report, classes: Collection[Any], occurring: Collection[Any]
+    ) -> tuple[Report, list[str]]:
+        """The report with its verdict, and a line on each shortfall. `[*]` means `occurring`."""
+        if not self._requirements and not self._baseline:
+            return report, []
+        checks = []
+        for model in report.models:
+            for constraint, given in self._requirements:
+                if given == "*":
+                    labels = sorted(occurring)
+                else:
+                    labels = [None if given is None else find_label(given, classes, "--require")]
+                for label in labels:
+                    value = report.value(constraint.metric, model=model, label=label)
+                    checks.append(_Check(model, constraint, value, label))
+        remarks: list[str] = []
+        if self._baseline:
+            checks += self._against_baseline(report, self._baseline, remarks)
+        if not checks:
+            raise InputError("--require: no row has a label, so [*] has nothing to check.")
+        failures = [str(check) for check in checks if not check.passed]
+        ordered = sorted(checks, key=lambda check: check.passed)
+        lines = [f"{'Met' if c.passed else 'NOT MET'}: {c}" for c in ordered]
+        if len(lines) > _MOST_SHOWN:
+            lines = _first_few(lines[: len(failures)])
+        verdict = f"FAILED: {len(failures):,} of" if failures else "passed: all"
+        title = f"Gate {verdict} {len(checks):,} checks" if checks[1:] else None
+        title = title or f"Gate {'FAILED' if failures else 'passed'}"
+        data = {"passed": not failures, "checks": [c.to_dict() for c in checks], "notes": remarks}
+        return report._with_section("gate", title, lines + remarks, data), _first_few(failures)
+
+    def _against_baseline(
+        self, report: Report, baseline: dict[str, Any], remarks: list[str]
+    ) -> Iterator[_Check]:
+        now, models = report.to_dict(), baseline["models"]
+        if baseline.get("n") != now["n"]:
+            remarks.append("The baseline was measured on another number of rows.")
+        if baseline.get("positive") != now.get("positive"):
+            raise InputError(
+                f"--baseline: its positive class is {text.quoted(baseline.get('positive'))}, "
+                f"not {text.quoted(now.get('positive'))}, so the figures cannot be compared."
+            )
+        for model in report.models:
+            if model not in models and len(models) > 1:
+                raise InputError(
+                    f"--baseline has the models {text.listed(models)}, but not "
+                    f"{text.quoted(model)}. Save a baseline of the one model to compare with."
+                )
+            old = models.get(model) or next(iter(models.values()))
+            if old.get("threshold") != now["models"][model].get("threshold"):
+                remarks.append(f"{model}: the baseline was measured at another threshold.")
+            known = {k: v for k, v in old["metrics"].items() if v is not None}
+            for name in self._metrics or [m for m in _WATCHED if m in known] or _WATCHED[2:3]:
+                before = load_number(known.get(name))
+                if not isinstance(before, (int, float)) or before != before:
+                    raise InputError(
+                        f"--baseline: {self._path} has no value for {text.quoted(name)}. "
+                        f"It has {text.listed(known)}."
+                    )
+                better = _direction(name)
+                # In decimal, 0.8 is within 0.1 of 0.9; as floats it need not be.
+                bound = float(Decimal(repr(before)) - better * Decimal(repr(self._tolerance)))
+                constraint = Constraint(name, ">=" if better == HIGHER else "<=", bound)
+                yield _Check(model, constraint, report.value(name, model=model), baseline=before)
+
+
+def _requirement(given: str) -> tuple[Constraint, str | None]:
+    """A constraint, and the text between its brackets if it is about a class."""
+    start, end = given.find("["), given.rfind("]")
+    label = given[start + 1 : end] if 0 <= start < end else None
+    try:
+        name, op, bound = split_constraint(
+            given if label is None else given[:start] + given[end + 1 :]
+        )
+    except InputError as error:
+        hint = "" if {"<", ">", "="} & set(given) else " In a shell, put it in quotes."
+        raise InputError(f"--require: {error}{hint}") from None
+    return Constraint(_canonical(name), op, bound), label
+
+
+def _canonical(name: str) -> str:
+    average = split_average(name)
+    return f"{average[0]}_{name_of(average[1])}" if average else canonical(name_of(name))
+
+
+def _direction(name: str) -> int:
+    """1 if higher is better, -1 if lower is."""
+    name = (split_average(name) or ("", name))[1]
+    metric = lookup(name)
+    usual = LOWER if name.endswith(("loss", "cost", "error")) else HIGHER
+    if better := metric.better if metric else SCORE_METRICS.get(name, usual):
+        return better
+    raise InputError(f"--baseline-metric: {name} is neither better high nor better low.")
+
+
+def _read_baseline(path: str) -> dict[str, Any]:
+    with open(path, "rb") as file:
+        content = file.read(MAX_BASELINE)
+    try:
+        baseline: dict[str, Any] = json.loads(content)
+        sound = {type(model["metrics"]) for model in baseline["models"].values()} == {dict}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        sound = False
+    if not sound:
+        raise InputError(
+            f"--baseline: {path} is not a JSON report of under {MAX_BASELINE // 10**6} MB. "
+            "Save one with clfmetrics report FILE --output baseline.json."
+        )
+    fields(baseline, "report")
+    return baseline
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_SHOWN
+    return lines if rest < 2 else [*lines[:_MOST_SHOWN], f"... and {rest:,} more"]
