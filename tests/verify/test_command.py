@@ -48,7 +48,7 @@ def logged_rows():
 def test_the_gate_decides_the_status_and_is_in_the_report(serve, capsys):
     server = serve()
     assert main(command(server, "--positive", "spam", "--require", "recall >= 0.6")) == 0
-    assert "answered 60 of 60 samples" in " ".join(capsys.readouterr().out.split())
+    assert "Answered: 60 of 60 samples" in " ".join(capsys.readouterr().out.split())
     assert report()["gate"]["passed"]
     assert report()["input"]["notes"] == ["Assumed --truth 'label'."]
     assert main(command(server, "--require", "recall[ham] >= 0.7")) == 1

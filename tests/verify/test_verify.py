@@ -38,8 +38,9 @@ def test_the_folder(serve, tmp_path, monkeypatch):
         report["verification"]["latency_ms"] == result.latency_ms == {**expected, "max": times[59]}
     )
     assert (folder / "confusion.png").read_bytes().startswith(b"\x89PNG")
-    for page in ("report.html", "report.md", "report.csv"):
+    for page in ("report.html", "report.md"):
         assert "Latency in ms" in (folder / page).read_text(encoding="utf-8")
+    assert ",spam," in (folder / "report.csv").read_text(encoding="utf-8")
     assert repr(result) == "<Verification: 60 of 60 samples answered>"
     with pytest.raises(AttributeError):
         result.resumed = 1
@@ -69,7 +70,7 @@ def test_failures_are_listed_and_bound_the_accuracy(serve, tmp_path):
     assert (report["n"], metrics["accuracy"], report["verification"]["complete"]) == (4, 0.5, False)
     assert [row["error"] for row in rows] == [reason] * 2 + [""] * 4
     assert not rows[0]["id"].startswith("=")
-    assert "accuracy is between 0.333 and 0.667" in " ".join(str(result).split())
+    assert "right labels is between 0.333 and 0.667" in " ".join(str(result).split())
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "INCOMPLETE" in page
     assert "<script>alert" not in page
@@ -112,9 +113,19 @@ def test_a_stray_label_counts_as_wrong_and_logits_are_not_confidence(tmp_path):
     answers = [("a", 3.5), ("b", 0.5), ("unsure", 0.5), ("b", -1)]
     result = verify(list("abab"), range(4), answers.__getitem__, output=tmp_path)
     text = " ".join(str(result).split())
-    assert "Not among the true labels, so counted as wrong: 'unsure'." in text
+    assert "not among the true labels: 'unsure'." in text
     assert "Confidence is not assessed" in text
     assert written(tmp_path)[1]["accuracy"] == 3 / 4
+
+
+@pytest.mark.parametrize(
+    ("scores", "auc"), [([0.9, 0.4, 0.6, 0.1], None), ([0.9, 0.6, 0.6, 0.9], 3 / 4)]
+)
+def test_one_classs_probability_is_not_taken_for_confidence(scores, auc, tmp_path):
+    answers = list(zip([1, 0, 1, 0], scores))
+    result = verify([1, 1, 0, 0], range(4), answers.__getitem__, output=tmp_path)
+    assert written(tmp_path)[1].get("roc_auc") == auc
+    assert ("scores are low for 0" in " ".join(str(result).split())) == (auc is None)
 
 
 def test_a_function_runs_in_the_callers_thread_and_takes_any_object(tmp_path):

@@ -46,8 +46,6 @@ class Endpoint:
     Endpoint('https://models.example/spam')
     """
 
-    __module__ = InputError.__module__
-
     url: str
     template: str
     label_path: str | None

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import eq
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -16,7 +18,7 @@ from .._core.errors import InputError, warn
 from .._core.files import write_atomically
 from .._core.labels import mixed_kinds
 from .._core.matrix import ConfusionMatrix
-from .._core.text import listed, number, printable
+from .._core.text import listed, number, printable, quoted
 from .._reporting import Report, csv_text, evaluate
 from .log import Log
 
@@ -35,8 +37,6 @@ class Verification:
     answered samples, and is None if there are none. `latency_ms` holds p50, p90, p95, p99 and
     max. `resumed` counts the answers of earlier runs, and `stopped` says why a run ended early.
     """
-
-    __module__ = InputError.__module__
 
     report: Report | None
     predictions: tuple[Any, ...]
@@ -75,58 +75,41 @@ def conclude(
     n, rows = len(truth), sorted(log.answers)
     classes = dict.fromkeys(truth)
     meaning = _meanings({answer.label for answer in log.answers.values()}, classes, rename)
-    predicted = {row: meaning[log.answers[row].label] for row in rows}
+    y_true, y_pred = [truth[row] for row in rows], [meaning[log.answers[row].label] for row in rows]
+    predicted = dict(zip(rows, y_pred))
     scores = {row: log.answers[row].score for row in rows}
+    times = {row: log.answers[row].ms for row in rows}
     failures = {row: log.errors.get(row, "not sent") for row in range(n) if row not in predicted}
-    latency = _percentiles([answer.ms for answer in log.answers.values()])
-    hits = sum(truth[row] == predicted[row] for row in rows)
+    latency = _percentiles(times.values())
 
-    table: list[Sequence[Any]] = [("id", "truth", "predicted", "confidence", "latency_ms", "error")]
-    for row in range(n):
-        found = log.answers.get(row)
-        cells = (
-            (predicted[row], found.score, found.ms, "") if found else ("", "", "", failures[row])
-        )
-        table.append([names[row], truth[row], *("" if cell is None else cell for cell in cells)])
-    write_atomically(folder / PREDICTIONS, csv_text(table))
+    header = ("id", "truth", "predicted", "confidence", "latency_ms", "error")
+    cells = [map(column.get, range(n)) for column in (predicted, scores, times, failures)]
+    write_atomically(folder / PREDICTIONS, csv_text(chain([header], zip(names, truth, *cells))))
 
-    lines = [f"{printable(model)} answered {len(rows):,} of {n:,} samples."]
+    lines = [f"Answered: {len(rows):,} of {n:,} samples, by {printable(model)}"]
     missing = (
-        f"{len(failures):,} of {n:,} samples ha{'s' if len(failures) == 1 else 've'} no answer"
+        f"{len(failures):,} of {n:,} samples {'have' if len(failures) > 1 else 'has'} no answer"
     )
-    if failures and rows:
+    if not rows:
+        lines.append("Check that the model is up, and the URL, the template and the reply paths.")
+    elif failures:
+        hits = sum(map(eq, y_true, y_pred))
         lines.append(
-            f"INCOMPLETE: {missing}, and the figures below cover the rest. Over all samples, "
-            f"accuracy is between {number(hits / n)} and {number((hits + len(failures)) / n)}."
+            f"INCOMPLETE: {missing}, and the figures below cover the rest. Over all samples, the "
+            f"share of right labels is between {number(hits / n)} and "
+            f"{number((hits + len(failures)) / n)}."
         )
     if stopped:
         lines.append(f"Stopped early: {stopped}.")
     lines += _failure_lines(failures, names)
-    if not rows:
-        lines.append("Check that the model is up, and the URL, the template and the reply paths.")
     if resumed:
         lines.append(f"From the log, begun {log.started}: {resumed:,} of the answers.")
-    if latency:
-        lines.append(
-            "Latency in ms: " + ", ".join(f"{k} {v:,.1f}" for k, v in latency.items()) + "."
-        )
 
     report = None
     if rows:
-        unknown = [label for label in dict.fromkeys(predicted.values()) if label not in classes]
-        strangers = sum(label not in classes for label in predicted.values())
-        if (strangers == len(rows) and len(classes) > 1) or mixed_kinds([*classes, *unknown]):
-            raise InputError(
-                f"The model answers {listed(unknown)}, but the true labels are {listed(classes)}.\n"
-                "Say which is which with --rename THEIRS=YOURS (rename={...}). "
-                "The answers are logged, so they will not be asked for again."
-            )
-        if unknown:
-            lines.append(f"Not among the true labels, so counted as wrong: {listed(unknown)}.")
-        sure = [score for score in scores.values() if score is not None and 0 <= score <= 1]
-        if len(sure) < len(rows) and any(score is not None for score in scores.values()):
-            lines.append("Confidence is not assessed: some scores are missing, or not from 0 to 1.")
-        y_true, y_pred = [truth[row] for row in rows], list(predicted.values())
+        lines.append(f"Latency in ms: {', '.join(f'{k} {v:,.1f}' for k, v in latency.items())}.")
+        _check_labels(y_pred, classes, lines)
+        confidence = _confidence(y_pred, list(scores.values()), classes, lines)
         data = {
             "model": model,
             "started": log.started,
@@ -136,12 +119,12 @@ def conclude(
             "resumed": resumed,
             "stopped": stopped,
             "latency_ms": latency,
-            "failures": [{"row": r, "id": str(names[r]), "error": e} for r, e in failures.items()],
+            "failures": [{"row": r, "id": names[r], "error": e} for r, e in failures.items()],
         }
         report = evaluate(
             y_true,
-            y_pred=y_pred,
-            confidence=sure if len(sure) == len(rows) else None,
+            y_pred={"predicted": y_pred},
+            confidence=confidence,
             positive=positive if positive in {*y_true, *y_pred} else None,
             ids=[names[row] for row in rows],
         )._with_section("verification", "Verification", lines, data)
@@ -164,8 +147,43 @@ def conclude(
     )
 
 
+def _check_labels(y_pred: list[Any], classes: Collection[Any], notes: list[str]) -> None:
+    seen = dict.fromkeys(y_pred)
+    unknown = [label for label in seen if label not in classes]
+    if (len(unknown) == len(seen) and len(classes) > 1) or mixed_kinds([*classes, *unknown]):
+        raise InputError(
+            f"The model answers {listed(unknown)}, but the true labels are {listed(classes)}.\n"
+            "Say which is which with --rename THEIRS=YOURS (rename={...}). "
+            "The answers are logged, so they will not be asked for again."
+        )
+    if unknown:
+        notes.append(f"Answers that are not among the true labels: {listed(unknown)}.")
+
+
+def _confidence(
+    y_pred: list[Any], scores: list[float | None], classes: Collection[Any], notes: list[str]
+) -> list[float] | None:
+    """The scores, if they can be the confidence in each label."""
+    sure = [score for score in scores if score is not None and 0 <= score <= 1]
+    if len(sure) < len(scores):
+        if any(score is not None for score in scores):
+            notes.append("Confidence is not assessed: some scores are missing, or not from 0 to 1.")
+        return None
+    if len({*classes, *y_pred}) == 2 and min(sure) < 0.5:
+        doubted = y_pred[sure.index(min(sure))]
+        top = max(score for label, score in zip(y_pred, sure) if label == doubted)
+        if all(score >= top for label, score in zip(y_pred, sure) if label != doubted):
+            notes.append(  # Read as confidence, they would give a wrong AUC.
+                f"Confidence is not assessed: scores are low for {quoted(doubted)}, as if they "
+                f"were the other class's probability. If so, use clfmetrics report {PREDICTIONS} "
+                "--score confidence."
+            )
+            return None
+    return sure
+
+
 def _meanings(
-    answered: set[str | int], classes: Mapping[Any, None], rename: Mapping[Any, Any]
+    answered: set[str | int], classes: Collection[Any], rename: Mapping[Any, Any]
 ) -> dict[str | int, Any]:
     """The true label that each answer stands for: a reply's 1 is a file's "1"."""
     known = {_spelling(label): label for label in classes}
@@ -190,11 +208,11 @@ def _spelling(label: Any) -> str:
     return {"true": "1", "false": "0"}.get(text.lower(), re.sub(r"^(-?\d+)\.0$", r"\1", text))
 
 
-def _percentiles(times: list[float]) -> dict[str, float]:
+def _percentiles(times: Iterable[float]) -> dict[str, float]:
     """By nearest rank, so that each figure is a time that was seen."""
-    times = sorted(times)
+    ordered = sorted(times)
     ranks = {"p50": 50, "p90": 90, "p95": 95, "p99": 99, "max": 100}
-    return {name: times[(len(times) * p - 1) // 100] for name, p in ranks.items() if times}
+    return {name: ordered[(len(ordered) * p - 1) // 100] for name, p in ranks.items() if ordered}
 
 
 def _failure_lines(failures: Mapping[int, str], names: Sequence[Any]) -> list[str]:
