@@ -50,7 +50,7 @@ def test_every_figure_matches_fractions(rows):
     expected = {
         "macro": sum(map(slow_f1, seen)) / len(seen),
         "weighted": sum(slow_f1(d) * size for d, size in zip(seen, sizes)) / sum(sizes),
-        "micro": slow_f1(sum(seen, [])),
+        "micro": slow_f1([d for decisions in seen for d in decisions]),
         "samples": sum(by_row) / total,
     }
     for how, exact in expected.items():

@@ -79,7 +79,7 @@ def test_areas_match_fractions(sample):
         assert [sweep.value(name) for sweep in value.per_class.values()] == list(map(close, each))
         assert value.average(name) == close(sum(each) / 3)
         assert value.value(f"weighted_{name}") == close(mean(zip(each, sizes)))
-        assert value.value(f"micro_{name}") == close(slow(sum(sides, [])))
+        assert value.value(f"micro_{name}") == close(slow([*sides[0], *sides[1], *sides[2]]))
 
     pairs = []
     for pair in combinations(range(3), 2):
@@ -169,7 +169,7 @@ def test_printing():
             "such as labels=model.classes_, or pass a mapping from label to column.",
         ),
         (
-            lambda: build(TRUTH, COLUMNS, labels="x y z".split()),
+            lambda: build(TRUTH, COLUMNS, labels=["x", "y", "z"]),
             "The columns are named 'c', 'a', 'b', but labels is 'x', 'y', 'z'. "
             "Name the columns after their labels, or pass plain rows with labels.",
         ),

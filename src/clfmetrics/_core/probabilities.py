@@ -175,8 +175,7 @@ class ClassProbabilities:
 
         The true class loses every tie, so that giving all classes the same probability earns 0.
         """
-        if not hasattr(k, "__index__") or k < 1:
-            raise InputError(f"k is {quoted(k)}. Pass a whole number of classes, 1 or more.")
+        check_k(k)
         rows = zip(zip(*self._columns), self._given_to_truth())
         hits = [sum(map(own.__le__, row)) <= k for row, own in rows]
         weights = self._weights or [1] * len(hits)
@@ -248,6 +247,11 @@ class ClassProbabilities:
         sweeps = self.per_class.items()
         body = [[label, *(number(sweep.value(name)) for name in names)] for label, sweep in sweeps]
         return [("class", *names), *body]
+
+
+def check_k(k: int) -> None:
+    if not hasattr(k, "__index__") or k < 1:
+        raise InputError(f"k is {quoted(k)}. Pass a whole number of classes, 1 or more.")
 
 
 def read_class_columns(
