@@ -36,7 +36,10 @@ def test_youden(cases):
 def test_the_hull(cases):
     for case, sweep in cases("roc_convex_hull"):
         hull = roc_hull(sweep)
-        assert hull.x + hull.y == pytest.approx(case["x"] + case["y"], abs=1e-12)
+        ours, theirs = set(zip(hull.x, hull.y)), set(zip(case["x"], case["y"]))
+        assert ours <= theirs
+        for x, y in theirs - ours:  # ROCR may keep a point in the middle of an edge.
+            assert y == pytest.approx(np.interp(x, hull.x, hull.y), abs=1e-12)
 
 
 def test_cost_curves(cases):

@@ -83,6 +83,12 @@ def test_empty_rows_are_counted(run):
     )
 
 
+def test_a_late_first_score_is_pointed_out(run):
+    warning = "warning: The first score is on line 3: none above it was counted.\n"
+    assert run("score\n\n0.5\n", "--score", "1") == (0, "score,flagged\n0.5,1\n", warning)
+    assert run("score\n0.5\n", "--score", "1")[2] == ""
+
+
 def test_it_streams(run, monkeypatch):
     written = []
     monkeypatch.setattr(apply, "write_data", written.append)

@@ -166,6 +166,17 @@ def test_refusals(run, options, message):
     assert run(*options) == (2, "", f"error: {message}\n")
 
 
+def test_a_label_with_a_confidence_is_turned_into_a_score(run):
+    rows = "label,guess,sure\nspam,spam,0.9\nspam,ham,0.6\nham,ham,0.9\n"
+    columns = ["--truth=label", "--pred=guess", "--confidence=sure", "--positive=spam"]
+    _, out, err = run(rows=rows, columns=columns)
+    assert out.startswith("Flag a row as 'spam' when score >= 0.3\n")
+    assert err == (
+        "note: The score is the confidence where 'guess' is 'spam', and 1 minus it elsewhere. "
+        "Give 'apply' scores made the same way.\n"
+    )
+
+
 def test_one_class_is_refused(run):
     message = "error: in.csv holds only one class. A threshold needs rows of both.\n"
     assert run(rows="label,score\nspam,0.2\nspam,0.9\n") == (2, "", message)

@@ -129,7 +129,8 @@ def test_ninety_percent_recall_takes_29_positives():
         (
             ["precision >= 0.8"],  # With 90 rows the one better chance is 0.96, and 1.2**17 > 20.
             "precision >= 0.8 takes at least 17 flagged rows, and more if any is wrong. "
-            "At the rates seen here, it would take about 2 times the rows.",  # 1.2**20 + 1.1**20 > 40
+            # Twice the rows bring in 0.88 too, and the mean of 1.2**20 and 1.1**20 is over 20.
+            "At the rates seen here, it would take about 2 times the rows.",
         ),
         (
             ["recall >= 0", "specificity >= 0.5", "fpr <= 0.01"],  # 0.99**408 < 0.05 / 3

@@ -75,6 +75,8 @@ def _flagged_lines(table: Table, score: int, threshold: float, name: str) -> Ite
         # Among bare scores an empty line is a missing one, and skipping it would shift the rest.
         if len(cells) == 1 and previous is not None and line > previous + 1:
             raise InputError(f"{table.describe(previous + 1, score, '', 'holds no score')}.")
+        if len(cells) == 1 and previous is None and line > 1 + table.has_header:
+            say(f"The first score is on line {line}: none above it was counted.", kind="warning")
         previous = line
         yield _as_csv([*cells, "1" if table.number(line, cells, score) >= threshold else "0"])
 

@@ -107,6 +107,12 @@ def _read_sweeps(args: Namespace) -> dict[str, Sweep]:
         say(note)
     sweeps = {}
     for name, scores in found.scores.items():
+        if name in found.predicted:
+            say(
+                f"The score is the confidence where {quoted(name)} is {quoted(found.positive)}, "
+                "and 1 minus it elsewhere. Give 'apply' scores made the same way."
+            )
+            name = "score"
         sweep = Sweep.from_scores(
             found.truth, scores, positive=found.positive, weights=found.weights
         )
@@ -156,7 +162,7 @@ def _story(
         f"It wrongly flags {fp} of the other {negatives}.",
         *choice._saving_lines(),
     ]
-    columns = {"caught": "tp", "missed": "fn", "false alarms": "fp"}
+    columns: dict[str, Any] = {"caught": "tp", "missed": "fn", "false alarms": "fp"}
     metrics = {"recall": "recall", "precision": "precision", **goal.metrics}
     columns = {**columns, **{k: m for k, m in metrics.items() if k not in ("tp", "fn", "fp")}}
     rows = [

@@ -92,11 +92,11 @@ def parse_constraint(given: Any) -> Constraint:
     return Constraint(checked_metric(metric), op, bound)
 
 
-def checked_metric(metric: Any) -> MetricLike:
+def checked_metric(metric: MetricLike) -> MetricLike:
     """A function as it is, and a name as we spell it."""
-    name = None if callable(metric) else find(metric).name
-    checked: MetricLike = name if lookup(name) else metric
-    return checked
+    if not callable(metric) and lookup(name := find(metric).name):
+        return name
+    return metric
 
 
 def split_constraint(text: str) -> tuple[str, str, float]:
