@@ -149,3 +149,8 @@ def test_the_baseline_test_is_a_binomial_tail():
     assert (found.accuracy, found.baseline) == (0.8, 0.5)
     assert found.p_value == approx(sum(comb(20, k) for k in range(16, 21)) / 2**20)
     assert str(found).startswith("An accuracy of 0.800 beats the 0.500 of")
+
+
+def test_three_rows_prove_nothing_even_if_every_resample_agrees():
+    found = compare_scores([1, 1, 0], [0.9, 0.8, 0.1], [0.6, 0.4, 0.3], metric="brier")
+    assert found.p_value == 2 / 2**3 and found.low < found.estimate < found.high == 0

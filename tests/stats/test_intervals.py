@@ -203,3 +203,8 @@ def test_closed_form_never_resamples_or_warns():
     assert closed_form(never_predicted, "macro_precision") is None
     assert closed_form(SWEEP.at_prevalence(0.1), "average_precision") is None
     assert closed_form(Sweep.from_scores([1, 0, 0], [3, 2, 4]), "roc_auc") is None
+
+
+def test_a_narrow_interval_prints_enough_digits_to_show_its_width():
+    found = interval(BinaryConfusion(tp=10**8, fp=0, fn=10**8, tn=0), "recall")
+    assert str(found) == "recall 0.500 (95% interval 0.4999 to 0.5001, wilson)"

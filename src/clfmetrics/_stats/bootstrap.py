@@ -49,7 +49,7 @@ def percentiles(draws: list[float], metric: AnyMetric, level: float) -> Ends:
             "cannot say how sure that is. Label more rows, or use an interval with a formula, "
             "such as the default for 'roc_auc' or 'recall'."
         )
-    return float(low), float(high)
+    return low, high
 
 
 def p_value(differences: list[float]) -> float:

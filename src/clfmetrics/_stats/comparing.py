@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from math import erf, erfc, hypot, isfinite, sqrt
 from operator import sub
 from typing import Any
@@ -59,10 +60,10 @@ def compare_scores(
     (mask,), positive = mark_positives({"y_true": truth}, positive)
     scores = [numbers(column, name) for column, name in zip(given, "ab")]
     sweeps = [Sweep._of(rank(mask, s, all_floats(s), None), positive) for s in scores]
-    name, found = score_metric(metric), lookup(metric)
-    if found:
+    name = score_metric(metric)
+    if lookup(metric):
         raise InputError(
-            f"{found.name} is not a measure of scores. Pass flags to compare_labels, or a "
+            f"{title(metric)} is not a measure of scores. Pass flags to compare_labels, or a "
             "function of a Sweep, such as metric=lambda sweep: sweep.at(0.5).f1."
         )
     first, second = _estimates(sweeps, metric)
@@ -85,7 +86,11 @@ def compare_scores(
     if name and name not in LOSSES:
         reach = 1 - perfect_floor(mask.count(1), level)
     read, pairs = reader(metric), paired_sweeps(mask, list(zip(scores, sweeps)), metric, random)
-    return _bootstrap((read(x) - read(y) for x, y in pairs), metric, first, second, level, reach)
+    found = _bootstrap((read(x) - read(y) for x, y in pairs), metric, first, second, level, reach)
+    # Even if every row favours one model, so few of them might do so by chance.
+    p = max(found.p_value, 0.5 ** (len(mask) - 1))
+    low, high = around(0, (found.low, found.high)) if p > 1 - level else (found.low, found.high)
+    return replace(found, low=low, high=high, p_value=p)
 
 
 def compare_labels(

@@ -23,7 +23,11 @@ class Interval:
 
     @property
     def _range(self) -> str:
-        return f"{100 * self.level:.10g}% interval {number(self.low)} to {number(self.high)}"
+        low, high, digits = number(self.low), number(self.high), 3
+        while low == high and self.low < self.high:  # A narrow interval must not look like none.
+            digits += 1
+            low, high = f"{self.low:.{digits}g}", f"{self.high:.{digits}g}"
+        return f"{100 * self.level:.10g}% interval {low} to {high}"
 
 
 @dataclass(frozen=True)
