@@ -31,7 +31,7 @@ def all_written(folder, *values):
         http(400, {"error": SECRET}),
         http(400, quote(SECRET, safe="").encode()),
         http(400, SECRET[:16].encode() + b"..."),
-        http(400, b"x" * 105 + SECRET.encode() + b"y" * 500),
+        http(400, b"x" * 288 + SECRET.encode() + b"y" * 500),
         http(200, {"label": SECRET}),
         http(200, {SECRET: 1}),
         http(200, {"label": "ham", "score": SECRET}),

@@ -1,7 +1,7 @@
-"""Send labelled samples to a deployed model, and write its answers and a report to a folder.
+"""Send labelled samples to a deployed model, and write a report to a folder.
 
-By default it posts {"text": ...} and reads "label" and "score". Run the same command again to
-send only what is missing; after deploying a new model, add --restart.
+By default it posts {"text": ...} and reads "label" and "score". Run it again
+to send only what is missing; after deploying a new model, add --restart.
 """
 
 from __future__ import annotations

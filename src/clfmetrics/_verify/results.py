@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from operator import eq
+from operator import countOf, eq
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -25,7 +25,7 @@ from .log import Log
 LOG, PREDICTIONS, PICTURE = "answers.jsonl", "predictions.csv", "confusion.png"
 REPORTS = ("report.json", "report.html", "report.md", "report.csv")
 RESULTS = (PREDICTIONS, PICTURE, *REPORTS)
-_REASONS_SHOWN = 5
+_REASONS_SHOWN, _NOT_SENT = 5, "not sent"
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +79,7 @@ def conclude(
     predicted = dict(zip(rows, y_pred))
     scores = {row: log.answers[row].score for row in rows}
     times = {row: log.answers[row].ms for row in rows}
-    failures = {row: log.errors.get(row, "not sent") for row in range(n) if row not in predicted}
+    failures = {row: log.errors.get(row, _NOT_SENT) for row in range(n) if row not in predicted}
     latency = _percentiles(times.values())
 
     header = ("id", "truth", "predicted", "confidence", "latency_ms", "error")
@@ -100,7 +100,8 @@ def conclude(
             f"{number((hits + len(failures)) / n)}."
         )
     if stopped:
-        lines.append(f"Stopped early: {stopped}.")
+        unsent = countOf(failures.values(), _NOT_SENT)
+        lines.append(f"Stopped early, with {unsent:,} not sent: {stopped}.")
     lines += _failure_lines(failures, names)
     if resumed:
         lines.append(f"From the log, begun {log.started}: {resumed:,} of the answers.")
@@ -216,7 +217,7 @@ def _percentiles(times: Iterable[float]) -> dict[str, float]:
 
 
 def _failure_lines(failures: Mapping[int, str], names: Sequence[Any]) -> list[str]:
-    reasons = Counter(failures.values())
+    reasons = Counter(reason for reason in failures.values() if reason != _NOT_SENT)
     lines = [
         f"No answer for {listed([names[r] for r, e in failures.items() if e == reason])}: {reason}"
         for reason, _ in reasons.most_common(_REASONS_SHOWN)

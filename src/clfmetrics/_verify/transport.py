@@ -11,6 +11,7 @@ import ssl
 import time
 import urllib.request
 from collections.abc import Sequence
+from contextlib import ExitStack
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
@@ -128,30 +129,36 @@ class Client:
         route, connection = self._route, self._connection
         timeout, limit = route.endpoint.timeout, route.endpoint.max_reply_bytes
         deadline = time.monotonic() + timeout
-        connection.response_class = lambda sock, *args, **options: (  # type: ignore[assignment]
-            http.client.HTTPResponse(_Timed(sock, deadline), *args, **options)  # type: ignore[arg-type]
-        )
+        opened = ExitStack()  # Older Pythons leave a proxy's refusal open.
+
+        def timed_response(sock: socket.socket, *args: Any, **options: Any) -> Any:
+            timed: Any = _Timed(sock, deadline)
+            return opened.enter_context(http.client.HTTPResponse(timed, *args, **options))
+
+        connection.response_class = timed_response  # type: ignore[assignment]
         try:
             if connection.sock and _hung_up(connection.sock):
                 connection.close()
             if connection.sock:
                 connection.sock.settimeout(timeout)
             connection.request("POST", route.target, body, route.headers)
-            with connection.getresponse() as response:
-                if not 200 <= response.status < 300:
-                    raise self._refusal(response)
-                reply = b"" if (response.length or 0) > limit else _read(response, limit + 1)
-                if len(reply) + (response.length or 0) > limit:
-                    raise Failure(f"the reply is over the limit of {limit:,} bytes", split=True)
-                if response.length:
-                    raise http.client.IncompleteRead(reply)
-                return reply
+            response = connection.getresponse()
+            if not 200 <= response.status < 300:
+                raise self._refusal(response)
+            reply = b"" if (response.length or 0) > limit else _read(response, limit + 1)
+            if len(reply) + (response.length or 0) > limit:
+                raise Failure(f"the reply is over the limit of {limit:,} bytes", split=True)
+            if response.length:
+                raise http.client.IncompleteRead(reply)
+            return reply
         except Failure:
             connection.close()
             raise
         except (OSError, ValueError, http.client.HTTPException) as error:
             connection.close()
             raise _broken(error, timeout) from None
+        finally:
+            opened.close()
 
     def _refusal(self, response: http.client.HTTPResponse) -> Failure:
         status = response.status
@@ -177,7 +184,8 @@ class Client:
         )
 
     def _excerpt(self, text: str) -> str:
-        return clip(printable(" ".join(self._route.secrets.hide(text[:2000]).split())), 240)
+        text = printable(" ".join(self._route.secrets.hide(text[:2000]).split()))
+        return text if len(text) <= 300 else f"{text[:298]}.."  # The cause tends to come first.
 
 
 def _read(response: http.client.HTTPResponse, most: int) -> bytes:
