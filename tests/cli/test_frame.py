@@ -31,7 +31,7 @@ def process(*argv, encoding="utf-8", stdout=subprocess.PIPE):
 @pytest.mark.parametrize("command", ["", "report", "threshold", "apply", "check", "verify"])
 def test_help_has_examples(command, capsys):
     assert main([*command.split(), "--help"]) == 0
-    assert f"  clfmetrics {command}" in capsys.readouterr().out.partition("examples:")[2]
+    assert f"  clfmetrics {command}" in capsys.readouterr().out.partition("\nexample")[2]
 
 
 def test_version_and_usage(capsys):
@@ -78,6 +78,13 @@ def test_a_closed_pipe_is_quiet_and_does_not_hide_a_failed_gate():
     assert quiet.returncode == 141
     assert b"Pipe" not in quiet.stderr + failed.stderr
     assert failed.returncode == 1
+
+
+def test_a_closed_standard_input_is_an_empty_one(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main(["report", "-"]) == 2
+    sys.stdin.close()
+    assert capsys.readouterr().err == "error: standard input is empty.\n"
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

@@ -125,6 +125,12 @@ def test_confidence_is_converted_or_noticed(run, report):
     assert run(*file, "--score", "score")[2] == ""
 
 
+def test_a_bad_cell_does_not_upset_the_guessing(refusal):
+    assert refusal(write("x.csv", "y,pred,score", ["1,1,0.9", "1,1,0.8", "0,0,?"])) == (
+        "x.csv, line 4, column 'score': '?' is not a number. Correct it, or pass --drop-bad-rows."
+    )
+
+
 def test_dropped_rows_are_in_the_report(run, report):
     write("spam.csv", "label,score", [*zip(LABELS, SCORES), "spam,NA", ",0.5"])
     assert run(*SPAM)[0] == 2
@@ -145,6 +151,29 @@ def test_sets_of_labels(both, report):
     write("x.csv", "id,label,predicted", [f"1,{both},b | a", f"2,{both},a", "3,,[]", "4,b,"])
     found = metrics(report("x.csv", "--multilabel", "|"))
     assert (found["exact_match"], found["hamming_loss"]) == (2 / 4, 2 / 8)
+
+
+def test_the_other_flags_reach_the_report(run, report):
+    assert report(*SPAM, "--cost", "fp=1,fn=20")["models"]["score"]["cost"]["total"] == 2 + 20
+    pets = report("pets.csv", "--cost", "owl>cat=10", "--sort", "label")["models"]["predicted"]
+    assert pets["cost"]["total"] == 1 + 2 * 10
+    assert [row["label"] for row in pets["per_class"]] == ["cat", "dog", "owl"]
+    rows = ["007,a,a,b,0.9,x", "008,b,a,a,0.99,x ", "009,b,b,a,0.8,", "010,c,a,c,0.6,y"]
+    write("x.csv", "id,label,predicted,raw,confidence,site", rows)
+    flags = ["--before", "raw", "--groups", "site", "--ids", "id", "--suspects", "s.csv"]
+    model = report("x.csv", *flags)["models"]["predicted"]
+    assert (model["overrides"]["fixed"], model["overrides"]["broken"]) == (2, 1)
+    assert {g["group"]: g["n"] for g in model["groups"]} == {"x": 2, "(blank)": 1, "y": 1}
+    assert Path("s.csv").read_text().splitlines()[1].startswith("008,")
+    # Precision is 0.02 * recall / (0.02 * recall + 0.98 * fpr) = 0.016 / (0.016 + 0.28).
+    write("x.csv", "label,score", [*zip(LABELS, SCORES)] * 50)
+    assert "0.054" in run("x.csv", *SPAM[1:], "--mix", "spam=2%,ham=0.98")[1]
+
+
+def test_a_class_metric_needs_a_class(refusal):
+    assert refusal("pets.csv", "--require", "recall > 0").endswith(
+        "or for 'recall[LABEL]' or 'recall[*]'."
+    )
 
 
 def test_files_are_saved_but_never_over_the_input(run, refusal):

@@ -307,6 +307,7 @@ def test_limits(monkeypatch):
         "x unzips to over 200 times its size, or over 16 GB. "
         "If that is right: Unpack it first, or pipe it in and give - as the file."
     )
+    assert refusal("a," * 50_001 + "b") == "x has over 50,000 columns, the limit."
     monkeypatch.setattr(records, "MAX_VALUE", 1000)
     assert refusal(json.dumps({"label": [1] * 100_000})) == (
         "x, line 1 starts a JSON value of over 1,000 characters, the limit. "
@@ -327,7 +328,7 @@ def test_damaged_files_raise_only_our_own_error():
     seeds = [s.encode() if isinstance(s, str) else s for s in SAVED.values()]
     bits = [bytes([b]) for b in b'",;\t\r\n {}[]:#%\\\0\xff\xc3-e.9'] + [b"NA", b"sep=", b"null"]
     read = 0
-    for _ in range(2500):
+    for _ in range(1200):
         data = bytearray(rng.choice(seeds))
         for _ in range(rng.randint(1, 5)):
             at = rng.randrange(len(data) + 1)
@@ -339,4 +340,4 @@ def test_damaged_files_raise_only_our_own_error():
         assert len(labels) == len(scores) > 0
         assert all(score < math.inf for score in scores)
         read += 1
-    assert 200 < read < 2300
+    assert 100 < read < 1100

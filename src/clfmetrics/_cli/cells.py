@@ -131,6 +131,7 @@ def find_label(text: str, labels: Collection[Any], flag: str) -> Any:
     wanted = label(text)
     for matches in (
         lambda known: known == text,
+        lambda known: known == wanted,
         lambda known: label(str(known)) == wanted,
         lambda known: str(known).casefold() == str(wanted).casefold(),
     ):

@@ -97,7 +97,7 @@ class Gate:
                 else:
                     labels = [None if given is None else find_label(given, classes, "--require")]
                 for label in labels:
-                    value = report.value(constraint.metric, model=model, label=label)
+                    value = _measure(report, constraint.name, model, label)
                     checks.append(_Check(model, constraint, value, label))
         remarks: list[str] = []
         if self._baseline:
@@ -162,6 +162,14 @@ def _requirement(given: str) -> tuple[Constraint, str | None]:
         hint = "" if {"<", ">", "="} & set(given) else " In a shell, put it in quotes."
         raise InputError(f"--require: {error}{hint}") from None
     return Constraint(_canonical(name), op, bound), label
+
+
+def _measure(report: Report, name: str, model: str, label: Any) -> float:
+    try:
+        return report.value(name, model=model, label=label)
+    except InputError as error:
+        message = str(error).replace("read per_class", f"for '{name}[LABEL]' or '{name}[*]'")
+        raise InputError(f"--require: {message}") from None
 
 
 def _canonical(name: str) -> str:

@@ -233,9 +233,10 @@ def _is_confidence(table: Table, score: int, pred: int) -> bool:
     by_label = defaultdict(list)
     for row in table.sample:
         try:
-            by_label[label(row[pred])].append(table.number(0, row, score))
+            value = table.number(0, row, score)
         except InputError:
             continue
+        by_label[label(row[pred])].append(value)
     lows, highs = [min(v) for v in by_label.values()], [max(v) for v in by_label.values()]
     return (
         len(lows) > 1 and 1 / len(lows) <= min(lows) and max(lows) < min(highs) <= max(highs) <= 1

@@ -1,6 +1,6 @@
-"""Say how good a model is, from a file of true labels and its scores or predictions.
+"""Say how good a model is, from a file of true labels and predictions.
 
-With --require or --baseline it is a gate: the exit status is 1 if the model falls short.
+With --require or --baseline, the exit status is 1 if the model falls short.
 """
 
 from __future__ import annotations
@@ -40,10 +40,11 @@ examples:
   clfmetrics report spam.csv --truth label --score score --positive spam
   clfmetrics report digits.csv --probabilities p_ --ids id --suspects review.csv
   clfmetrics report intents.csv --require "accuracy >= 0.8" "recall[*] >= 0.5"
-  clfmetrics report new.csv --baseline old.json --tolerance 0.01 --format markdown"""
+  clfmetrics report new.csv --baseline old.json --tolerance 0.01"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE [options]"
     add_column_arguments(parser)
     add = parser.add_argument_group("what to report").add_argument
     add("--threshold", metavar="T", type=number, help="flag scores from T up (default: 0.5)")
@@ -83,11 +84,11 @@ def run(args: Namespace) -> int:
     if args.cost is not None:
         inputs["cost"] = _cost(args.cost, classes)
     report = evaluate(truth, threshold=args.threshold, sort=args.sort, **inputs)
+    occurring = set(truth if args.multilabel is None else chain.from_iterable(truth))
+    report, failures = gate.judge(report, classes, occurring)
     if notes := notes_on(table):
         data = {"notes": notes, "dropped_rows": table.dropped}
         report = report._with_section("input", "Input", notes, data)
-    occurring = set(truth if args.multilabel is None else chain.from_iterable(truth))
-    report, failures = gate.judge(report, classes, occurring)
 
     if args.suspects:
         report.save_suspects(args.suspects)

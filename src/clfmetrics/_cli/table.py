@@ -16,6 +16,7 @@ from .delimited import Batch, read_delimited
 from .names import plain
 from .source import read_text, split_lines
 
+MAX_COLUMNS = 50_000
 _DROP = "Correct it, or pass --drop-bad-rows."
 # Below a comment or a code fence it is still meant as JSON, and is refused as such.
 _STARTS_JSON = re.compile(r'\s*((```|//)[^\n]*\n\s*)*(\{\s*["}]|\[\s*[\[{\]])')
@@ -98,6 +99,8 @@ class Table:
             batches = chain([first], batches)
             header = [str(i + 1) for i in range(len(next(filter(any, first[1]))))]
             self.notes.append("There is no header, so the columns are called 1, 2 and so on.")
+        if len(header) > MAX_COLUMNS:
+            raise InputError(f"{self.name} has over {MAX_COLUMNS:,} columns, the limit.")
         self.header = [name.strip() for name in header]
         tidy = filter(itemgetter(1), map(self._tidy, batches))
         head = list(islice(tidy, 1))
@@ -257,7 +260,7 @@ class Table:
         if filled and set(map(len, rows)) == {width} and repeat not in rows:
             return batch
         kept: tuple[list[int], list[list[str]]] = [], []
-        for line, row in zip(lines, rows):
+        for line, row in compress(zip(lines, rows), rows):
             if not "".join(row).strip():
                 self.blank += len(row) == width
                 continue

@@ -15,6 +15,9 @@ _COLOURS = {"error": 31, "failed": 31, "infeasible": 31, "warning": 33}
 
 def prepare_streams() -> None:
     """Spell out what the terminal's encoding lacks, rather than crash on it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by whoever started us.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
