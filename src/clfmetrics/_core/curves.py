@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import compress, count, islice
-from operator import add, and_, eq, truediv
+from itertools import chain, compress
+from math import inf, nan
+from operator import and_, eq
 
 from .confusion import measure
 from .names import name_of
@@ -11,12 +12,11 @@ from .record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from .confusion import MetricLike
+    from .tally import Tally
     from .thresholded import Thresholded
 
-_COMMON = (("fpr", "recall"), ("recall", "precision"))
+_ROC, _PR = ("fpr", "recall"), ("recall", "precision")
 
 
 class Curve(Record):
@@ -36,8 +36,12 @@ class Curve(Record):
 
 
 def trace(sweep: Thresholded, x: MetricLike, y: MetricLike) -> Curve:
-    if (x, y) in _COMMON and (quick := _trace_row_counts(sweep, x, y)):
-        return quick
+    positives, negatives = sweep._ranking.positives, sweep._ranking.negatives
+    small_counts = positives.whole and positives.total + negatives.total < 2**53
+    if (x, y) in (_ROC, _PR) and small_counts and positives and negatives and not sweep._prevalence:
+        thresholds, recall, other = _walk_down(positives, negatives, roc=(x, y) == _ROC)
+        xs, ys = (other, recall) if (x, y) == _ROC else (recall, other)
+        return Curve(x=xs, y=ys, thresholds=thresholds, x_name=x, y_name=y)
     formulas = [None if axis == "threshold" else measure(axis, sweep) for axis in (x, y)]
     cuts = sweep._ranking.cuts()
     xs, ys = (list(map(f, *cuts.columns()) if f else cuts.thresholds) for f in formulas)
@@ -46,23 +50,32 @@ def trace(sweep: Thresholded, x: MetricLike, y: MetricLike) -> Curve:
     return Curve(x=xs, y=ys, thresholds=thresholds, x_name=name_of(x), y_name=name_of(y))
 
 
-def _trace_row_counts(sweep: Thresholded, x: MetricLike, y: MetricLike) -> Curve | None:
-    """The two usual curves from running counts of rows, with no call of a formula per point."""
-    positives, negatives = sweep._ranking.positives, sweep._ranking.negatives
-    if not (positives and negatives and positives.whole) or sweep._prevalence:
-        return None
-    thresholds, positive, negative = sweep._ranking.steps()
-    tp, fp = positives.flagged(positive), negatives.flagged(negative)
-    if x == "fpr":
-        xs, ys = _over(fp, negatives.total), _over(tp, positives.total)
-    else:
-        del thresholds[0]  # With nothing flagged, precision is undefined.
-        hits = list(tp)[1:]
-        one_row_each = len(thresholds) == positives.total + negatives.total
-        flagged = count(1) if one_row_each else map(add, hits, islice(fp, 1, None))
-        xs, ys = _over(hits, positives.total), list(map(truediv, hits, flagged))
-    return Curve(x=xs, y=ys, thresholds=thresholds, x_name=x, y_name=y)
+def _walk_down(positives: Tally, negatives: Tally, roc: bool) -> tuple[list[float], ...]:
+    """The thresholds, the recall, and the FPR or else the precision, in one pass from the top.
 
-
-def _over(counts: Iterable[float], total: float) -> list[float]:
-    return [count / total for count in counts]
+    One loop with no calls is several times faster than a formula per point. It counts in floats,
+    which Python divides fastest, and which are exact below 2**53.
+    """
+    thresholds, recalls, others = ([inf], [0.0], [0.0]) if roc else ([], [], [])
+    all_positives, all_negatives = float(positives.total), float(negatives.total)
+    tp = fp = recall = 0.0
+    rest = chain(negatives.falling(), [(nan, 0.0)])  # NaN is above nothing, and ties nothing.
+    upcoming, false_alarms = next(rest)
+    for score, hits in chain(positives.falling(), [(-inf, 0.0)]):
+        while upcoming > score:
+            fp += false_alarms
+            thresholds.append(upcoming)
+            recalls.append(recall)
+            others.append(fp / all_negatives if roc else tp / (tp + fp))
+            upcoming, false_alarms = next(rest)
+        if upcoming == score:
+            fp += false_alarms
+            upcoming, false_alarms = next(rest)
+        elif not hits:  # The end, and no negative is left at -inf.
+            break
+        tp += hits
+        recall = tp / all_positives
+        thresholds.append(score)
+        recalls.append(recall)
+        others.append(fp / all_negatives if roc else tp / (tp + fp))
+    return thresholds, recalls, others

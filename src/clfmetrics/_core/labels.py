@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_CLASSES = 100_000
 
+_ORDINARY = {str, int, bool}  # Never missing, and never a fraction.
 _SWAP_0_AND_1 = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -84,18 +85,18 @@ def check_labels(
 
     union: dict[Any, str] = {}
     for name, labels in seen.items():
-        if not set(map(type, labels)) <= {str, int, bool}:
+        if not set(map(type, labels)) <= _ORDINARY:
             for label in filter(is_missing, labels):
                 position = next(i for i, row in enumerate(named[name]) if row is label)
                 raise missing_error(f"{name}[{position}]", label)
         union.update(dict.fromkeys(labels, name))
 
-    if "y_pred" in seen and (score := _stray_score(seen, expected)):
+    if "y_true" in seen and len(seen) > 1 and (score := _stray_score(seen, expected)):
         name, value = score
         remedy = "Choose a threshold first: y_pred = [s >= 0.5 for s in scores]."
         raise InputError(
             f"{place(name, value)} is {quoted(value)}, which looks like a score rather than a "
-            f"label.\n{remedy if name == 'y_pred' else 'The true labels go first.'}"
+            f"label.\n{'The true labels go first.' if name == 'y_true' else remedy}"
         )
     if clash := mixed_kinds(union):
         one, other = (f"{place(union[label], label)} is {quoted(label)}" for label in clash)
@@ -153,20 +154,26 @@ def _stray_score(
     seen: dict[str, Collection[Any]], expected: Collection[Any]
 ) -> tuple[str, float] | None:
     """A fraction among the labels, unless truth and prediction agree that it is a class."""
-    true, predicted = (
-        [label for label in seen[name] if _is_fraction(label) and label not in expected]
-        for name in ("y_true", "y_pred")
-    )
-    for label in predicted:
+    fractions = [
+        (name, label)
+        for name, labels in seen.items()
+        if not set(map(type, labels)) <= _ORDINARY
+        for label in labels
+        if _is_fraction(label) and label not in expected
+    ]
+    for name, label in fractions:
         if label not in seen["y_true"]:
-            return "y_pred", label
-    if true and not predicted and not any(map(_is_fraction, expected)):
-        return "y_true", true[0]
-    return None
+            return name, label
+    only_in_truth = all(name == "y_true" for name, _ in fractions)
+    return (
+        fractions[0]
+        if fractions and only_in_truth and not any(map(_is_fraction, expected))
+        else None
+    )
 
 
 def _is_fraction(label: Any) -> bool:
-    return type(label) is not str and hasattr(label, "__float__") and bool(plain(label) % 1)
+    return hasattr(label := plain(label), "__float__") and bool(label % 1)
 
 
 def _hashable(value: object) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import fsum, nan
 from operator import mul
+from types import MappingProxyType
 
 from . import storage
 from .arithmetic import divide, over_root
@@ -184,8 +185,6 @@ class ConfusionMatrix(Additive):
     @property
     def per_class(self) -> Mapping[Any, BinaryConfusion]:
         """For each label, the confusion of that class against all the rest."""
-        from types import MappingProxyType
-
         if self._per_class is None:
             cells = self._pairs.margins.per_class
             self._per_class = dict(zip(cells, map(BinaryConfusion._of, cells.values(), cells)))

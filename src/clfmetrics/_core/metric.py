@@ -70,7 +70,7 @@ class Metric:
     def at_prevalence(self, prevalence: float | None) -> Callable[..., float]:
         """The metric at a stated prevalence, if any, as a function of the real counts."""
         if prevalence is None or self.within_class:
-            return self
+            return self.__call__  # Python calls a method faster than it calls an object.
 
         def restated(*counts: float) -> float:
             cells, scale = restate(counts, prevalence)

@@ -15,11 +15,9 @@ searches need the corners alone, and on imbalanced data those are few.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate, compress, count
+from itertools import groupby
 from math import inf
-from operator import add, sub
 
-from .labels import inverted
 from .sorting import pack_counts, ranks
 from .tally import Tally, merge_tallies
 
@@ -102,28 +100,11 @@ class Ranking:
 
     def cuts(self) -> Cuts:
         """Infinity, which flags nothing, and then every score."""
-        thresholds, *masks = self.steps()
-        among = [list(accumulate(mask, sub, initial=mask.count(1)))[1:] for mask in masks]
-        return Cuts(self, thresholds, *among)
-
-    def steps(self) -> tuple[list[float], bytearray, bytearray]:
-        """Infinity and every score, falling, with masks of the positives' and the negatives'."""
-        places, tied = self.places()
-        thresholds = [*self.positives.scores, *self.negatives.scores, inf]
-        thresholds.sort()  # It finds the two runs, and only merges them.
-        positive = bytearray(len(thresholds))
-        for index in map(add, places, count()):
-            positive[index] = 1
-        negative = inverted(positive)
-        negative[-1] = 0
-        if tied:  # A positive's score stands just before the negative's that equals it.
-            keep = bytearray(b"\1") * len(thresholds)
-            for i in tied:
-                negative[places[i] + i], keep[places[i] + i + 1] = 1, 0
-            thresholds = list(compress(thresholds, keep))
-            positive, negative = (bytearray(compress(mask, keep)) for mask in (positive, negative))
-        thresholds.reverse()
-        return thresholds, positive[::-1], negative[::-1]
+        sides = self.positives.scores, self.negatives.scores
+        thresholds = sorted([*sides[0], *sides[1], inf])  # It finds two runs, and only merges them.
+        if self.places()[1]:
+            thresholds = [score for score, _ in groupby(thresholds)]
+        return Cuts(self, thresholds[::-1], *[ranks(thresholds, side)[0][::-1] for side in sides])
 
     def extremes(self) -> tuple[float, float]:
         """The lowest score and the highest. With no scores, inf and -inf."""

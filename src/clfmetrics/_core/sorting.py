@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from itertools import chain, compress, count, repeat
+from functools import reduce
+from itertools import chain, compress, count, islice, repeat
 from math import inf, isqrt
-from operator import countOf, eq, getitem, itemgetter, ne, sub
+from operator import countOf, eq, getitem, iadd, itemgetter, ne, sub
 
 from .arithmetic import add_up
 
@@ -28,7 +29,8 @@ def distinct_scores(
 ) -> Totals:
     """The distinct scores, rising, and the total weight at each; None if each is one row.
 
-    `whole` says that the weights are ints, and `floats` that no score is one.
+    `whole` says that the weights are ints, and `floats` that no score is one. The list of scores
+    is ours to reorder.
     """
     if len(scores) > _PROBE and _heavily_tied(scores):
         return group_scores(scores, weights, whole)
@@ -63,13 +65,14 @@ def group_scores(
 
 def _heavily_tied(scores: list[float]) -> bool:
     """Whether few scores in a sample stand alone in it. Then few in the whole can be new."""
-    sample = scores[:: len(scores) // _PROBE]
+    sample = scores[:: max(32, len(scores) // _PROBE)]
     return countOf(Counter(sample).values(), 1) < len(sample) / 4
 
 
 def _sort(scores: list[float], weights: list[float] | None) -> Totals:
     if weights is None or len(scores) < 2:
-        return sorted(scores), weights
+        scores.sort()
+        return scores, weights
     in_order = itemgetter(*sorted(range(len(scores)), key=scores.__getitem__))
     return in_order(scores), in_order(weights)
 
@@ -86,7 +89,7 @@ def _bands(scores: list[float], weights: list[float] | None, whole: bool) -> Ite
         chunk = slice(start, start + size)
         run, its_weights = _sort(scores[chunk], weights and weights[chunk])
         runs.append(array("d", run))
-        run_weights.append(pack_counts(its_weights or (), whole))
+        run_weights.append(list(its_weights or ()) if whole else array("d", its_weights or ()))
     sample = sorted(chain.from_iterable(run[:: size // 32 + 1] for run in runs))
     starts = [0] * len(runs)
     for limit in (*sample[32::32], inf):
@@ -96,12 +99,13 @@ def _bands(scores: list[float], weights: list[float] | None, whole: bool) -> Ite
 
 
 def _joined(runs: Sequence[Sequence[float]], slices: list[slice]) -> list[float]:
-    return list(chain.from_iterable(map(getitem, runs, slices)))
+    joined: Any = reduce(iadd, map(getitem, runs, slices))
+    return joined if type(joined) is list else joined.tolist()  # type: ignore[no-any-return]
 
 
 def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole: bool) -> Totals:
     """Turn each run of equal scores into one score, with the run's total weight."""
-    if not any(map(eq, rising, rising[1:])):
+    if not any(map(eq, rising, islice(rising, 1, None))):
         return rising, weights
     starts = [0, *compress(count(1), map(ne, rising, rising[1:]))]
     distinct, stops = list(map(rising.__getitem__, starts)), [*starts[1:], len(rising)]
@@ -113,7 +117,7 @@ def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole:
 def pack_scores(scores: Sequence[float], floats: bool) -> Sequence[float]:
     """Eight bytes a score, in place of the 32 that a list takes, unless that would round one."""
     if floats:
-        return array("d", scores)
+        return scores if isinstance(scores, array) else array("d", scores)
     try:
         return array("q", scores)
     except (TypeError, OverflowError):

@@ -88,11 +88,10 @@ class Tally:
             return map(sub, repeat(self.total), positions)
         return map(self._stored(self._running(reversed(self.weights)))[::-1].__getitem__, positions)
 
-    def flagged(self, mask: bytearray) -> Iterable[float]:
-        """The total flagged as a threshold falls. The mask marks where it meets our scores."""
-        if self.weights is None:
-            return accumulate(mask)
-        return map(list(self._running(reversed(self.weights))).__getitem__, accumulate(mask))
+    def falling(self) -> Iterable[tuple[float, float]]:
+        """Each score with its count as a float, from the highest down."""
+        counts = repeat(1.0) if self.weights is None else map(float, reversed(self.weights))
+        return zip(self.scores[::-1], counts)
 
     def _running(self, weights: Iterable[float]) -> Iterable[float]:
         return accumulate(weights, initial=0 if self.whole else 0.0)

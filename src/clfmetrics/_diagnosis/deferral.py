@@ -13,6 +13,7 @@ from .._core.inputs import all_floats, as_number, as_share, checked_counts, colu
 from .._core.text import number
 from .._core.thresholded import rank
 from .._decision import choose_threshold
+from .._decision.rounding import threshold_for
 from .finding import percent
 
 
@@ -45,6 +46,13 @@ class Coverage:
         curve = self.sweep.curve("precision", x="flag_rate")
         return Curve(**{**vars(curve), "x_name": "coverage", "y_name": "accuracy"})
 
+    @cached_property
+    def _accuracies(self) -> Curve:
+        return self.sweep.pr_curve()  # Quicker than `curve`, or a search of every cut.
+
+    def _accurate_cuts(self, required: float) -> list[float]:
+        return [t for t, y in zip(self._accuracies.thresholds, self._accuracies.y) if y >= required]
+
     def at(self, threshold: float) -> Deferral:
         """The result of acting on `confidence >= threshold`."""
         c = self.sweep.at(threshold)
@@ -55,6 +63,8 @@ class Coverage:
         `guarantee` such as 0.95, on future rows with that confidence.
         """
         required = 1 if as_number(required, "required") == 1 else as_share(required, "required")
+        if guarantee is None and (cuts := self._accurate_cuts(required)):
+            return self.at(threshold_for(self.sweep, cuts[-1]))
         try:
             if not self.sweep.positives:
                 raise InfeasibleError("")

@@ -46,6 +46,10 @@ def sections(data: Data, models: dict[str, Model], notes: Sequence[Section]) -> 
     )
     texts = [text for _, text in findings]
     yield Section("Findings", [texts[:MOST_FINDINGS] or "Nothing stands out."])
+    weights = next(iter(models.values())).truth.weights
+    if weights and isinstance(weights[0], float):
+        note = "There are no intervals or tests, since fractional weights give no sample size."
+        yield Section("Weights", [note])
     if data["comparisons"]:
         advice = "An area averages over all thresholds. Compare at the one you would ship, too."
         tests = [comparison["text"] for comparison in data["comparisons"]]

@@ -30,12 +30,12 @@ class Truth:
     mask: bytearray | None = None
     positive: Any = None
     negative: Any = None
+    is_part: bool = False  # A group takes the threshold of the whole, even if that has none.
 
     def part(self, rows: Sequence[int]) -> Truth:
         mask = self.mask and bytearray(pick(self.mask, rows))
-        return replace(
-            self, y_true=pick(self.y_true, rows), weights=pick(self.weights, rows), mask=mask
-        )
+        y_true, weights = pick(self.y_true, rows), pick(self.weights, rows)
+        return replace(self, y_true=y_true, weights=weights, mask=mask, is_part=True)
 
 
 def pick(column: Any, rows: Sequence[int]) -> Any:
@@ -68,7 +68,7 @@ class Model:
             self.matrix = count(truth.y_true, y_pred, labels=truth.labels, weights=weights)
         if mask and scores:
             self.sweep = Sweep._of(rank(mask, scores, all_floats(scores), weights), truth.positive)
-            if threshold is None and y_pred is None:
+            if threshold is None and y_pred is None and not truth.is_part:
                 threshold = default_threshold(self.sweep)
         self.threshold = threshold if self.sweep else None
         if self.sweep and threshold is not None:

@@ -106,5 +106,5 @@ class Report:
 
         # In a frame, the page's styles and script leave the notebook alone.
         page = escape(self.render("html"))
-        style = "width:100%;height:80vh;border:0"
-        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        look = 'title="Report" style="width:100%;height:80vh;border:0"'
+        return f'<iframe {look} sandbox="allow-scripts" srcdoc="{page}"></iframe>'

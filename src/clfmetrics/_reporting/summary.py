@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from .._core import BinaryConfusion, InfeasibleError, InputError, MultiLabelConfusion, storage
+from .._core import BinaryConfusion, InputError, MultiLabelConfusion, storage
 from .._core.metric import BY_NAME
 from .._core.names import AVERAGES
 from .._decision import Choice, Cost, choose_threshold
@@ -150,7 +150,7 @@ def _extras(model: Model, ids: Any) -> Data:
         return data
     data["coverage"] = []
     for required in (0.9, 0.95, 0.99):
-        with suppress(InfeasibleError):
+        if triage._accurate_cuts(required):
             data["coverage"].append({"required": required, **vars(triage.at_accuracy(required))})
     if review := model.review():
         top = [dict(vars(row)) for row in review.ranked(ids, 10) if row.margin < 0]
@@ -176,7 +176,9 @@ def _cost(model: Model, cost: Any) -> Data:
 
 def _groups(parts: dict[Any, Model], sort: str) -> Data:
     rows = [{"group": g, "n": len(m.truth.y_true), **_measure(m, sort)} for g, m in parts.items()]
-    values: dict[Any, Any] = {group: m.confusion or m.sweep or m.matrix for group, m in parts.items()}
+    values: dict[Any, Any] = {
+        group: m.confusion or m.sweep or m.matrix for group, m in parts.items()
+    }
     if next(
         iter(parts.values())
     ).truth.multilabel:  # Compared on exact matches, as hits and misses.

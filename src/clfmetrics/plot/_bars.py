@@ -7,7 +7,7 @@ from math import inf, isfinite
 from typing import TYPE_CHECKING
 
 from .._core.errors import InputError
-from .._core.matrix import ConfusionMatrix
+from .._core.matrix import ConfusionMatrix, MultiLabelConfusion
 from .._core.metric import LOWER
 from .._core.names import find, lookup
 from .._core.text import number
@@ -24,13 +24,16 @@ _ROW, _PLOT, _COLUMNS = 20, 340, 130
 
 
 def per_class(
-    matrix: ConfusionMatrix, metric: MetricLike = "f1", *, title: str | None = None
+    matrix: ConfusionMatrix | MultiLabelConfusion,
+    metric: MetricLike = "f1",
+    *,
+    title: str | None = None,
 ) -> Figure:
     """A metric for each class, worst first, with its 95% interval where the counts allow one.
 
     Of more than 100 classes, the worst 40 are shown.
     """
-    expect(matrix, "matrix", ConfusionMatrix)
+    expect(matrix, "matrix", ConfusionMatrix, MultiLabelConfusion)
     known = lookup(metric) if callable(metric) else find(metric)
     sign = -1 if known and known.better == LOWER else 1
     labels, tables = matrix.labels, list(matrix.per_class.values())
