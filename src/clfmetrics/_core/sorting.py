@@ -100,7 +100,7 @@ def _bands(scores: list[float], weights: list[float] | None, whole: bool) -> Ite
 
 def _joined(runs: Sequence[Sequence[float]], slices: list[slice]) -> list[float]:
     joined: Any = reduce(iadd, map(getitem, runs, slices))
-    return joined if type(joined) is list else joined.tolist()  # type: ignore[no-any-return]
+    return joined if type(joined) is list else joined.tolist()
 
 
 def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole: bool) -> Totals:

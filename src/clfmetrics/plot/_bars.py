@@ -6,8 +6,8 @@ from contextlib import suppress
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
+from .._core import ConfusionMatrix, MultiLabelConfusion
 from .._core.errors import InputError
-from .._core.matrix import ConfusionMatrix, MultiLabelConfusion
 from .._core.metric import LOWER
 from .._core.names import find, lookup
 from .._core.text import number
