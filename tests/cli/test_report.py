@@ -131,6 +131,13 @@ def test_a_bad_cell_does_not_upset_the_guessing(refusal):
     )
 
 
+@pytest.mark.parametrize("slip", ["cat.", "ｃａｔ"])
+def test_a_mistyped_label_draws_a_warning(slip, run):
+    assert run(write("x.csv", "label,predicted", [*PETS, f"{slip},cat"]))[2] == (
+        f"warning: The labels 'cat', '{slip}' look alike, but count as different classes.\n"
+    )
+
+
 def test_dropped_rows_are_in_the_report(run, report):
     write("spam.csv", "label,score", [*zip(LABELS, SCORES), "spam,NA", ",0.5"])
     assert run(*SPAM)[0] == 2

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 from .._core.errors import InputError, warn
 from .._core.text import listed, quoted
@@ -89,6 +90,7 @@ def read_predictions(
         weights=weights,
     )
     classes = sorted(set().union(*columns.labels.values()))
+    _notice_slips(classes)
     by_name = {table.title(i): columns.numbers[i] for i in scores}
     predicted = {table.title(i): columns.labels[i] for i in preds}
     sure = None if confidence is None else columns.numbers[confidence]
@@ -226,6 +228,16 @@ def _positive(
         f"Which label do high scores stand for? Name it with --positive. "
         f"The labels are {listed(classes)}."
     )
+
+
+def _notice_slips(classes: list[Any]) -> None:
+    """Warn of 'spam.' or a full-width 'spam' beside 'spam'."""
+    known = set(classes)
+    for text in classes if isinstance(classes[0], str) else ():
+        meant = normalize("NFKC", text).rstrip(".,;")
+        if meant != text and meant in known:
+            warn(f"The labels {listed([meant, text])} look alike, but count as different classes.")
+            return
 
 
 def _is_confidence(table: Table, score: int, pred: int) -> bool:

@@ -49,12 +49,12 @@ class Progress:
 
     def show(self, text: str) -> None:
         if time.monotonic() >= self._due and _is_live():
-            print(f"\r{text:{self._shown}}", end="", file=sys.stderr, flush=True)
+            print(f"\r{text.ljust(self._shown)}", end="", file=sys.stderr, flush=True)
             self._due, self._shown = time.monotonic() + 0.2, len(text)
 
     def clear(self) -> None:
         if self._shown:
-            print(f"\r{'':{self._shown}}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{' ' * self._shown}\r", end="", file=sys.stderr, flush=True)
             self._shown = 0
 
 
