@@ -18,6 +18,10 @@ import { readFileSync } from "node:fs";
 import net from "node:net";
 import { loadPyodide } from "pyodide";
 
+process.on("uncaughtException", (error) => {  // Or Node quotes a megabyte of Pyodide's source.
+    console.error(error.message);
+    process.exit(1);
+});
 globalThis.fetch = net.Socket.prototype.connect = () => {
     throw new Error("this check is offline");
 };
@@ -42,7 +46,7 @@ def results(tmp_path_factory):
     script = SCRIPT % code("restricted.md", "Pyodide", "js")
     command = ["node", "--input-type=module", "--eval", script, wheel, workout.__file__]
     done = subprocess.run(command, cwd=ROOT / ".ci", capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 

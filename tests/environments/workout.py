@@ -65,7 +65,7 @@ def analysis(lib):
     report = lib.evaluate(rows.y_true, scores=rows.scores, positive="spam")
     assert [model["metrics"]["accuracy"] for model in report.to_dict()["models"].values()] == [0.91]
     assert "0.910" in str(report)
-    assert "<svg" in report._repr_html_()
+    assert "<svg" in report.render("html")
 
 
 def pictures(lib):
