@@ -75,7 +75,8 @@ def scored(n: int = 1000, *, auc: float = 0.9, prevalence: float = 0.1, seed: in
     gap, prior = sqrt(2) * _NORMAL.inv_cdf(auc), log(prevalence / (1 - prevalence))
     steepness = abs(gap) or 0.1  # A model that knows nothing still gives varied scores.
     evidence = [_noise(random) + gap * (label - 0.5) for label in y_true]
-    scores = [round(1 / (1 + exp(-prior - steepness * x)), 12) for x in evidence]
+    log_odds = (max(prior + steepness * x, -700) for x in evidence)  # Or exp would overflow.
+    scores = [round(1 / (1 + exp(-x)), 12) for x in log_odds]
     return Sample(y_true, scores, [int(score >= 0.5) for score in scores])
 
 
