@@ -36,6 +36,10 @@ from ._core import (
 
 __version__ = "0.1.0"
 
+# So that a traceback says clfmetrics.InputError, and not the private module that defines it.
+MetricsError.__module__ = InputError.__module__ = InfeasibleError.__module__ = __name__
+MetricsWarning.__module__ = __name__
+
 # Everything else loads on first use. A new name goes in _LAZY, in __all__ and in the imports below.
 _LAZY = {
     "_stats": "BaselineTest Calibration Comparison Interval baseline_test calibration "

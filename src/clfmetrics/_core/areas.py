@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from itertools import accumulate, repeat
 from math import fsum, log1p, nan
 from operator import add, mul, truediv
@@ -29,10 +28,11 @@ def roc_auc(ranking: Ranking, tie: int = 1) -> float:
         ties = sum([own[i] * others[places[i]] for i in tied])
         return (2 * wins + tie * ties) / (2 * positives.total * negatives.total)
     # Shares first, since a product of two weights could overflow or vanish.
-    everyone = negatives.split(len(negatives))[0]
+    everyone = negatives.total
     wins = fsum(map(mul, own, map(truediv, beaten, repeat(everyone))))
     ties = fsum([own[i] * (others[places[i]] / everyone) for i in tied])
-    return min(1.0, (wins + tie * ties / 2) / positives.total)
+    perfect = places[0] == len(negatives)  # Rounding must not take it below 1, or above.
+    return 1.0 if perfect else min(1.0, (wins + tie * ties / 2) / positives.total)
 
 
 def average_precision(ranking: Ranking, prevalence: float | None) -> float:
@@ -42,7 +42,7 @@ def average_precision(ranking: Ranking, prevalence: float | None) -> float:
     if positives.weights is None:
         hits = range(1, len(positives) + 1)
         return divide(fsum(map(truediv, hits, map(add, hits, fp))), positives.total)
-    tp = array("d", accumulate(reversed(positives.weights)))
+    tp = positives.running_totals(from_top=True)[1:]
     precisions = map(truediv, tp, map(add, tp, fp))
     return divide(fsum(map(mul, reversed(positives.weights), precisions)), positives.total)
 

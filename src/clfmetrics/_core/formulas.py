@@ -47,7 +47,12 @@ def majority_accuracy(tp: float, fp: float, fn: float, tn: float) -> Fraction:
     return max(tp + fn, fp + tn), (tp + fn) + (fp + tn)
 
 
-@metric("tp / (tp + fp)", aliases="ppv", undefined=_NONE_FLAGGED, proportion=True)
+@metric(
+    "tp / (tp + fp)",
+    aliases="ppv positive_predictive_value",
+    undefined=_NONE_FLAGGED,
+    proportion=True,
+)
 def precision(tp: float, fp: float, fn: float, tn: float) -> Fraction:
     """Of the rows flagged, the share that really are positive.
 

@@ -171,7 +171,8 @@ def checked_counts(values: list[Any], name: str = "weights") -> list[float]:
 
     From here on the type tells real counts from fractional ones, which are no sample size.
     """
-    values = numbers(values, name)
+    floats = all_floats(values) and sum(values) < inf
+    values = values if floats else numbers(values, name)
     if values and min(values) < 0:
         position = next(i for i, value in enumerate(values) if value < 0)
         raise InputError(
@@ -180,7 +181,9 @@ def checked_counts(values: list[Any], name: str = "weights") -> list[float]:
         )
     if not _float_sum(values) <= MAX_TOTAL_WEIGHT:
         raise InputError(f"{name} add up to more than {MAX_TOTAL_WEIGHT:g}. Scale them down.")
-    return list(map(float if any(value % 1 for value in values) else int, values))
+    if not any(value % 1 for value in values):
+        return list(map(int, values))
+    return values if floats else list(map(float, values))
 
 
 def _float_sum(values: list[float]) -> float:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from array import array
 from functools import reduce
-from itertools import accumulate, chain, compress, islice, repeat
-from operator import add, sub
+from itertools import accumulate, chain, compress, repeat
+from operator import add, getitem, sub
 
 from .arithmetic import add_up
 from .inputs import all_floats
@@ -34,7 +34,7 @@ class Tally:
         self.weights = None if weights is None else pack_counts(weights, whole)
         self.whole = whole
         self.total = len(scores) if self.weights is None else add_up(self.weights, whole)
-        self._checkpoints: list[Sequence[float]] = []
+        self._checkpoints: dict[bool, Sequence[float]] = {}
 
     @classmethod
     def of(
@@ -63,13 +63,10 @@ class Tally:
         """The totals below and above one position, in constant time."""
         if self.weights is None:
             return position, len(self.scores) - position
-        if not self._checkpoints:
-            self._checkpoints = [
-                pack_counts(list(islice(self._running(weights), 0, None, _STRIDE)), self.whole)
-                for weights in (self.weights, reversed(self.weights))
-            ]
-        # The same additions in the same order as `below` and `above`, so the same floats.
-        upward, downward = self._checkpoints
+        # The same additions in the same order as `running_totals`, so the same floats.
+        for from_top in {False, True} - self._checkpoints.keys():
+            self.running_totals(from_top)
+        upward, downward = self._checkpoints[False], self._checkpoints[True]
         block, rest = divmod(position, _STRIDE)
         below = reduce(add, self.weights[position - rest : position], upward[block])
         block, rest = divmod(len(self.scores) - position, _STRIDE)
@@ -80,26 +77,27 @@ class Tally:
         """The total below each of many positions."""
         if self.weights is None:
             return positions
-        return map(self._stored(self._running(self.weights)).__getitem__, positions)
+        return map(getitem, repeat(self.running_totals(from_top=False)), positions)
 
     def above(self, positions: Iterable[int]) -> Iterable[float]:
         """The total above each of many positions. Floats are summed afresh, never subtracted."""
         if self.weights is None:
             return map(sub, repeat(self.total), positions)
-        return map(self._stored(self._running(reversed(self.weights)))[::-1].__getitem__, positions)
+        return map(getitem, repeat(self.running_totals(from_top=True)[::-1]), positions)
 
     def falling(self) -> Iterable[tuple[float, float]]:
         """Each score with its count as a float, from the highest down."""
         counts = repeat(1.0) if self.weights is None else map(float, reversed(self.weights))
         return zip(self.scores[::-1], counts)
 
-    def _running(self, weights: Iterable[float]) -> Iterable[float]:
-        return accumulate(weights, initial=0 if self.whole else 0.0)
-
-    def _stored(self, totals: Iterable[float]) -> Sequence[float]:
-        if self.whole and self.total >= 2**64:
-            return list(totals)
-        return array("Q" if self.whole else "d", totals)
+    def running_totals(self, from_top: bool) -> Sequence[float]:
+        """The total of none of the scores, of one, of two and so on, from either end."""
+        counts = self.counts()[::-1] if from_top else self.counts()
+        sums = accumulate(counts, initial=0 if self.whole else 0.0)
+        too_large = self.whole and self.total >= 2**64
+        totals = list(sums) if too_large else array("Q" if self.whole else "d", sums)
+        self._checkpoints[from_top] = totals[::_STRIDE]
+        return totals
 
 
 def merge_tallies(tallies: list[Tally]) -> Tally:
