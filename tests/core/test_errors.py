@@ -48,3 +48,11 @@ def test_unlike_things_do_not_add():
 def test_a_sweep_says_how_to_build_it():
     with pytest.raises(TypeError, match=r"Build one with Sweep\.from_scores"):
         Sweep([1, 0], [0.2, 0.4])
+
+
+def test_methods_and_functions_with_defaults_are_metrics():
+    class Prices:
+        def bill(self, confusion, each=3):
+            return each * confusion.fn
+
+    assert NAMES["binary"].value(Prices().bill) == 24

@@ -85,3 +85,35 @@ def test_labels_that_differ_by_case_or_spaces():
         "different classes. If that is a slip, clean them with label.strip().lower().",
         ("cat", "Cat "),
     )
+
+
+def test_a_mistyped_class_in_labels():
+    rows = ["cat", "dog"]
+    found = warned(clfmetrics.f1, rows, rows, average="macro", labels=["cat", "Dog"])
+    assert found[2] == ("Dog", "dog")
+    assert clfmetrics.f1(rows, rows, average="macro", labels=["cat", "owl"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("true", "predicted", "strangers"),
+    [
+        (["0", "1"], ["0.0", "1.0"], "'0.0', '1.0'"),
+        ([0, 1], [-1, 1], "-1"),
+        ([0, 1], range(14), "2, 3, 4, 5, 6, 7, 8, 9 and 4 more"),
+    ],
+)
+def test_predictions_in_other_terms_than_the_truth(true, predicted, strangers):
+    rows = true * 7, [*predicted] * (14 // len(predicted))
+    text = (
+        f"y_pred holds {strangers}, but the true labels are {true[0]!r}, {true[1]!r}, so those "
+        "rows count as wrong. If that is a slip, write both in the same labels, or threshold the "
+        "scores."
+    )
+    assert warned(clfmetrics.accuracy, *rows)[1] == text
+    assert warned(clfmetrics.recall, *rows, positive=true[1])[1] == text
+
+
+def test_abstentions_and_small_shards_draw_no_warning():
+    assert clfmetrics.accuracy([0, 1, 1] * 3, [0, 1, -1] * 3) == 2 / 3
+    assert clfmetrics.accuracy(list("ab"), list("cd")) == 0
+    assert clfmetrics.accuracy(list("aaaaaa"), list("bcbcbc")) == 0

@@ -10,6 +10,7 @@ from clfmetrics import (
     BinaryConfusion,
     ConfusionMatrix,
     Cost,
+    MetricsWarning,
     Sweep,
     baseline_test,
     compare_independent,
@@ -154,3 +155,20 @@ def test_the_baseline_test_is_a_binomial_tail():
 def test_three_rows_prove_nothing_even_if_every_resample_agrees():
     found = compare_scores([1, 1, 0], [0.9, 0.8, 0.1], [0.6, 0.4, 0.3], metric="brier")
     assert found.p_value == 2 / 2**3 and found.low < found.estimate < found.high == 0
+
+
+@pytest.mark.parametrize("metric, kind", [("recall", 1), ("fnr", 1), ("fpr", 0)])
+def test_five_rows_prove_nothing_however_many_others_there_are(metric, kind):
+    truth = [kind] * 5 + [1 - kind] * 3
+    found = compare_labels(truth, truth, [1 - y for y in truth], metric=metric)
+    assert found.p_value >= 2 / 2**5 and found.low <= 0 <= found.high
+
+
+def test_rows_that_both_models_score_alike_are_no_evidence():
+    found = compare_scores([1] * 40, [0.9] * 5 + [0.5] * 35, [0.5] * 40, metric="brier")
+    assert found.p_value == 2 / 2**5 and found.high == 0
+
+
+def test_labels_passed_as_scores_draw_a_warning():
+    with pytest.warns(MetricsWarning, match="look like predicted labels"):
+        compare_scores(ROWS.y_true, ROWS.scores, FLAGS)

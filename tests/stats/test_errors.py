@@ -44,6 +44,24 @@ CASES = [
         lambda: interval(TABLE, "mcc", level=0.9999),
         "level is 0.9999, but a bootstrap reaches only 0.999. Lower it.",
     ),
+    (
+        lambda: compare_labels([1, 0], [1, 0], [1, 1], level=0.05),
+        "level is 0.05, but it is the confidence, not alpha, and must be at least 0.5. Pass 0.95.",
+    ),
+    (
+        lambda: compare_independent(TABLE, TABLE + TABLE, "fn"),
+        "fn grows with the rows, and a has 100 but b has 200. Compare a rate, or a function that "
+        "divides it by the total.",
+    ),
+    (
+        lambda: compare_labels([1, 0], [1, 0], [0, 0], metric="precision"),
+        "precision is undefined for b, because nothing is flagged, so it has no interval.",
+    ),
+    (
+        lambda: interval(sweep([1, 0, 0], [3, 2, 4]), "average_precision"),
+        "A variance needs at least 2 rows of each class, but there are 1 positive and 2 "
+        "negative. Label more rows.",
+    ),
     (lambda: interval(TABLE, "mcc", seed=None), "seed is None. Pass a whole number."),
     (
         lambda: interval(TABLE, "mcc", method="wilson"),

@@ -18,7 +18,7 @@ from . import averages, formulas, fscore
 from .confusion import BinaryConfusion
 from .errors import InputError, warn
 from .inputs import checked_counts, checked_probabilities, columns
-from .labels import listed_labels, mark_positives
+from .labels import listed_labels, mark_positives, warn_of_lookalikes
 from .losses import clipped_surprise, mean_loss, squared_error
 from .matrix import ConfusionMatrix
 from .pairs import count_pairs
@@ -286,6 +286,8 @@ def _classes(
         raise InputError(
             f"labels names none of the classes in the rows, which are {listed(per_class)}."
         )
+    if absent := [label for label in chosen if label not in per_class]:
+        warn_of_lookalikes([*absent, *per_class])  # A mistyped class would drop out unseen.
     return {label: per_class[label] for label in chosen if label in per_class}
 
 

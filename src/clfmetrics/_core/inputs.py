@@ -54,7 +54,7 @@ def column(values: Any, name: str) -> list[Any]:
 
 def as_list(values: Any, name: str) -> list[Any]:
     """Any ordered container as a list. Arrays and frames are known by their methods."""
-    if hasattr(values, "columns") and hasattr(values, "to_numpy"):
+    if hasattr(values, "to_numpy") and hasattr(values, "columns"):
         values = values.to_numpy()  # Iterating a frame would give its column names.
     for method in ("tolist", "to_list", "to_pylist"):
         if hasattr(values, method):
@@ -64,7 +64,12 @@ def as_list(values: Any, name: str) -> list[Any]:
     if isinstance(values, (set, frozenset)):
         raise InputError(f"{name} is a set, which has no row order. Pass a list.")
     if hasattr(values, "keys"):
-        raise InputError(f"{name} is a mapping. Pass its values as a list, in row order.")
+        remedy = "its values as a list, in row order"
+        if name == "weights":  # Most likely a weight per class.
+            remedy = "one weight per row, such as [weights[label] for label in y_true]"
+        raise InputError(f"{name} is a mapping. Pass {remedy}.")
+    if hasattr(values, "collect"):
+        raise InputError(f"{name} is a lazy table, which holds no rows yet. Call its collect().")
     if not isinstance(values, (str, bytes)):
         try:
             rows = iter(values)
@@ -122,7 +127,12 @@ def as_number(value: Any, place: str) -> float:
         return index(value)
     if hasattr(value, "__float__") and not isinstance(value, complex):
         return float(value)
-    raise InputError(f"{place} is {quoted(value)}, which is not a number. Convert it with float().")
+    try:
+        float(value)
+        remedy = "Convert it with float()"
+    except (TypeError, ValueError):
+        remedy = "Use an int or a float"
+    raise InputError(f"{place} is {quoted(value)}, which is not a number. {remedy}.")
 
 
 def as_share(value: Any, name: str) -> float:

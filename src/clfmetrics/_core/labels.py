@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 MAX_CLASSES = 100_000
 
 _ORDINARY = {str, int, bool}  # Never missing, and never a fraction.
+_BINARY_CODINGS = {frozenset({0, 1}), frozenset({-1, 1})}
 _SWAP_0_AND_1 = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -104,7 +105,8 @@ def check_labels(
             f"{one} but {other}: labels of these two types never match. Convert them to one type."
         )
     check_class_count(len(union))
-    _warn_of_lookalikes(union)
+    if not warn_of_lookalikes(union) and "y_true" in seen and "y_pred" in seen:
+        _warn_of_other_coding(seen["y_true"], seen["y_pred"], len(named["y_true"]))
     return in_order(union)
 
 
@@ -184,7 +186,8 @@ def _hashable(value: object) -> bool:
     return True
 
 
-def _warn_of_lookalikes(labels: Iterable[Any]) -> None:
+def warn_of_lookalikes(labels: Iterable[Any]) -> bool:
+    """Whether some labels differ only by case or spaces, which draws a warning."""
     first_spelling: dict[str, str] = {}
     alike: dict[str, None] = {}
     for label in labels:
@@ -198,6 +201,23 @@ def _warn_of_lookalikes(labels: Iterable[Any]) -> None:
             "different classes. If that is a slip, clean them with label.strip().lower().",
             alike,
         )
+    return bool(alike)
+
+
+def _warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows: int) -> None:
+    """Warn of predictions written in other terms than the truth: "1.0" for "1", or -1 for 0."""
+    strangers = [label for label in predicted if label not in true]
+    if not strangers or min(len(true), len(predicted)) < 2 or rows <= 2 * len(true):
+        return  # A few rows, or a shard of one class, can lack any label by chance.
+    signs_and_bits = {frozenset(true), frozenset(predicted)} == _BINARY_CODINGS
+    whole_scores = frozenset(true) in _BINARY_CODINGS and len(strangers) > 10
+    if signs_and_bits or whole_scores or len(strangers) == len(predicted):
+        warn(
+            f"y_pred holds {listed(in_order(strangers))}, but the true labels are "
+            f"{listed(in_order(true))}, so those rows count as wrong. If that is a slip, write "
+            "both in the same labels, or threshold the scores.",
+            strangers,
+        )
 
 
 def settle_positive(positive: Any, labels: list[Any]) -> Any:
@@ -207,15 +227,17 @@ def settle_positive(positive: Any, labels: list[Any]) -> Any:
         if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:
             return 1
         remedy = "Name it with positive=..."
-        if any(map(_is_fraction, labels)):
-            remedy = "These look like scores: the true labels go first."
-        elif len(labels) > 2:
+        if len(labels) > 2:
             remedy += ", for one class against the rest, or average over the classes."
-        raise InputError(f"Which class is positive? The labels are {listed(labels)}. {remedy}")
+        raise _no_positive("Which class is positive? The", labels, remedy)
     if not _hashable(positive) or is_missing(positive):
         raise InputError(f"positive is {quoted(positive)}, which is not a label. Name one class.")
     if positive not in labels and (len(labels) > 1 or mixed_kinds([positive, *labels])):
-        raise InputError(
-            f"positive is {quoted(positive)}, but the labels are {listed(labels)}. Name one."
-        )
+        raise _no_positive(f"positive is {quoted(positive)}, but the", labels, "Name one.")
     return positive
+
+
+def _no_positive(opening: str, labels: list[Any], remedy: str) -> InputError:
+    if any(map(_is_fraction, labels)):
+        remedy = "These look like scores: the true labels go first."
+    return InputError(f"{opening} labels are {listed(labels)}. {remedy}")

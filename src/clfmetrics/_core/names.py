@@ -30,18 +30,43 @@ SCORE_ALIASES = {
     "brier_score": "brier",
 }
 
+# Where to find what the nearest spelling would mistake for something else.
+_ELSEWHERE = {
+    **dict.fromkeys(
+        ("pr_auc", "prauc", "auc_pr", "aucpr", "aupr", "auprc"),
+        " For the area under the precision-recall curve, use 'average_precision'.",
+    ),
+    "partial_roc_auc": " It needs a range: lambda sweep: sweep.partial_roc_auc(fpr=(0, 0.1)).",
+    "ece": " Read calibration(sweep).ece.",
+}
+
 
 def lookup(metric: object) -> Metric | None:
     """The definition of a 2x2 metric, if this is a name for one or carries one, as `Cost` does."""
     if not isinstance(metric, str):
         found = getattr(metric, "_metric", metric)
-        return found if isinstance(found, Metric) else None
+        if isinstance(found, Metric):
+            return found
+        _refuse_function_of_rows(metric)
+        return None
     if found := BY_NAME.get(metric) or BY_NAME.get(metric.strip().lower()):
         return found
     name = canonical(metric)
     if name[:1] == "f" and name[1:].replace(".", "", 1).isdecimal():
         return f_beta(float(name[1:]))
     return BY_NAME.get(name)
+
+
+def _refuse_function_of_rows(metric: object) -> None:
+    """A metric takes one value, so `f1` itself, or scikit-learn's `f1_score`, is not one."""
+    function = getattr(metric, "__wrapped__", metric)
+    if code := getattr(function, "__code__", None):
+        supplied = len(getattr(function, "__defaults__", None) or ()) + hasattr(metric, "__self__")
+        if code.co_argcount - supplied > 1:
+            raise InputError(
+                f"{code.co_name}({', '.join(code.co_varnames[:2])}) is not a metric here. Pass a "
+                "name in quotes, such as 'f1' or 'roc_auc', or a function of one argument."
+            )
 
 
 def find(metric: object) -> Metric:
@@ -52,6 +77,11 @@ def find(metric: object) -> Metric:
         raise InputError(
             f"{name} is measured on scores, over all thresholds, and has no value at one. "
             "Read it from a Sweep, or use a metric such as 'f1' here."
+        )
+    if (averaged := split_average(metric)) and lookup(averaged[1]):
+        raise InputError(
+            f"{quoted(metric)} is an average over classes. Read it from a ConfusionMatrix, or use "
+            f"{quoted(averaged[1])} here."
         )
     raise unknown(metric, BY_NAME)
 
@@ -80,5 +110,7 @@ def name_of(metric: object) -> str:
 def unknown(metric: object, known: Iterable[str]) -> InputError:
     if not isinstance(metric, str):
         return InputError(f"{quoted(metric)} is not a metric here. Pass a name, such as 'recall'.")
-    hint = suggestion(canonical(metric), known) or " Try a name such as 'accuracy' or 'mcc'."
+    name, known = canonical(metric), list(known)
+    usual = "'roc_auc' or 'brier'" if "roc_auc" in known else "'accuracy' or 'mcc'"
+    hint = _ELSEWHERE.get(name) or suggestion(name, known) or f" Try a name such as {usual}."
     return InputError(f"There is no metric named {quoted(metric)} here.{hint}")

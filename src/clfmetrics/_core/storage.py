@@ -24,6 +24,8 @@ def header(kind: str) -> dict[str, Any]:
 
 def fields(data: Any, kind: str, *names: str) -> list[Any]:
     """The named fields of a stored value, once it is known to be ours and not too new."""
+    if isinstance(data, (str, bytes)):
+        raise InputError("This is text, not a dictionary. Read it with json.loads first.")
     found = data.get("format") if isinstance(data, dict) else None
     if found != f"clfmetrics.{kind}":
         what = "it names no format" if found is None else f"its format is {quoted(found)}"

@@ -107,6 +107,8 @@ def _on_log_scale(middle: float, variance_of_log: float, level: float) -> Ends:
 
 def _for_scores(sweep: Sweep, name: str, estimate: float) -> dict[str, Formula]:
     positives, negatives = sweep._ranking.positives, sweep._ranking.negatives
+    if name not in LOSSES:
+        class_sizes(sweep)  # No area gets an interval from a single row of a class.
     if name == "roc_auc":
         variance = auc_variance(sweep)
         if not variance and 0 < estimate < 1:

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
-from math import erf, erfc, hypot, isfinite, sqrt
-from operator import sub
+from math import erf, erfc, hypot, inf, isfinite, sqrt
+from operator import ne, sub
 from typing import Any
 
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InputError
-from .._core.inputs import all_floats, as_share, columns, numbers
+from .._core.inputs import all_floats, columns, numbers
 from .._core.labels import check_labels, distinct, in_order, mark_positives
 from .._core.losses import LOSSES
 from .._core.matrix import OVERALL_METRICS, ConfusionMatrix
 from .._core.names import find, lookup, score_metric, split_average
 from .._core.pairs import Pairs
-from .._core.sweep import Sweep
+from .._core.sweep import Sweep, warn_if_labels
 from .._core.text import number
 from .._core.thresholded import rank, split_by_class
 from .binomial import boundary, upper_tail
@@ -31,7 +30,19 @@ from .delong import (
     paired_delong,
     perfect_floor,
 )
-from .measuring import AnyMetric, Ends, Value, around, comparison, estimate_of, reader, title
+from .measuring import (
+    AnyMetric,
+    Ends,
+    Value,
+    around,
+    checked_level,
+    comparison,
+    definition,
+    estimate_of,
+    reader,
+    row_count,
+    title,
+)
 from .resampling import matrices, paired_sweeps, replicates
 from .results import Comparison
 
@@ -55,7 +66,7 @@ def compare_scores(
 
     `metric` is a name such as "average_precision", or any function of a `Sweep`.
     """
-    level, random = as_share(level, "level"), seeded(seed)
+    level, random = checked_level(level), seeded(seed)
     truth, *given = _rows(y_true, a, b)
     (mask,), positive = mark_positives({"y_true": truth}, positive)
     scores = [numbers(column, name) for column, name in zip(given, "ab")]
@@ -67,6 +78,8 @@ def compare_scores(
             "function of a Sweep, such as metric=lambda sweep: sweep.at(0.5).f1."
         )
     first, second = _estimates(sweeps, metric)
+    for sweep in sweeps:
+        warn_if_labels(sweep)
     if name == "roc_auc":
         return paired_delong(mask, scores[0], scores[1], sweeps[0], sweeps[1], level=level)
     if name in LOSSES and len(mask) > MANY_ROWS:
@@ -82,15 +95,13 @@ def compare_scores(
             ends, p = normal_test(first - second, variance, level)
             return comparison(metric, first, second, ends, p, "normal", level)
     # If no resample tells the models apart, how far apart might they still be?
-    reach = 0.0 if scores[0] == scores[1] else None
+    differing = sum(map(ne, *scores))
+    reach = None if differing else 0.0
     if name and name not in LOSSES:
         reach = 1 - perfect_floor(mask.count(1), level)
     read, pairs = reader(metric), paired_sweeps(mask, list(zip(scores, sweeps)), metric, random)
-    found = _bootstrap((read(x) - read(y) for x, y in pairs), metric, first, second, level, reach)
-    # Even if every row favours one model, so few of them might do so by chance.
-    p = max(found.p_value, 0.5 ** (len(mask) - 1))
-    low, high = around(0, (found.low, found.high)) if p > 1 - level else (found.low, found.high)
-    return replace(found, low=low, high=high, p_value=p)
+    differences = (read(x) - read(y) for x, y in pairs)
+    return _bootstrap(differences, metric, first, second, level, differing, reach)
 
 
 def compare_labels(
@@ -111,7 +122,7 @@ def compare_labels(
 
     `metric` is a name such as "f1" or "macro_f1", or any function of a `BinaryConfusion`.
     """
-    level, random = as_share(level, "level"), seeded(seed)
+    level, random = checked_level(level), seeded(seed)
     named = dict(zip(("y_true", "a", "b"), _rows(y_true, a, b)))
     labels, found = _checked_labels(named), lookup(metric)
     if split_average(metric) and positive is not None:
@@ -136,7 +147,11 @@ def compare_labels(
         return comparison(metric, first, second, ends, p, "mcnemar", level)
     read, pairs = reader(metric), matrices(cells, labels, random)
     differences = (read(view(x)) - read(view(y)) for x, y in pairs)
-    return _bootstrap(differences, metric, first, second, level)
+    counted = set(labels)
+    if found and found.proportion and found.within_class:  # Such as recall: one class counts.
+        counted = {true for true in labels if found.fraction(true, 1 - true, 0, 0)[1]}
+    differing = sum(count for (true, x, y), count in cells.items() if x != y and true in counted)
+    return _bootstrap(differences, metric, first, second, level, differing)
 
 
 def compare_independent(
@@ -150,11 +165,16 @@ def compare_independent(
 
     On the same rows, `compare_scores` and `compare_labels` can detect far smaller differences.
     """
-    level, random = as_share(level, "level"), seeded(seed)
+    level, random = checked_level(level), seeded(seed)
     first, second = _estimates([a, b], metric)
     if type(a) is not type(b):
         raise InputError(
             f"a is a {type(a).__name__} but b is a {type(b).__name__}. Pass two of one kind."
+        )
+    if (found := definition(metric)) and found.count and row_count(a) != row_count(b):
+        raise InputError(
+            f"{title(metric)} grows with the rows, and a has {row_count(a):,} but b has "
+            f"{row_count(b):,}. Compare a rate, or a function that divides it by the total."
         )
     if isinstance(a, Sweep) and isinstance(b, Sweep) and score_metric(metric) == "roc_auc":
         smallest = min(*class_sizes(a), *class_sizes(b))
@@ -204,6 +224,7 @@ def _bootstrap(
     a: float,
     b: float,
     level: float,
+    differing: float = inf,
     reach: float | None = None,
 ) -> Comparison:
     draws = collect(differences, metric, level)
@@ -212,6 +233,9 @@ def _bootstrap(
     ends = percentiles(draws, f"the difference in {title(metric)}", level)
     # Resamples that lie to one side of 0, when the real rows do not, are no evidence.
     p = p_value(draws) if (a - b) * draws[len(draws) // 2] > 0 else 1.0
+    # Even if every row on which the models differ favours one, so few might do so by chance.
+    p = max(p, min(1.0, 0.5 ** (differing - 1)))
+    ends = around(0.0, ends) if p > 1 - level else ends
     return comparison(metric, a, b, ends, p, "bootstrap", level)
 
 

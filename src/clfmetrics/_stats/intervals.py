@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from .._core.errors import InputError
-from .._core.inputs import as_share
 from .._core.metric import canonical
 from .._core.names import split_average
 from .._core.text import quoted
 from .bootstrap import collect, percentiles, seeded
 from .closed import SAME_AS_ACCURACY, formulas
-from .measuring import AnyMetric, Value, around, estimate_of, is_own, title
+from .measuring import AnyMetric, Value, around, checked_level, estimate_of, is_own, title
 from .resampling import replicates
 from .results import Interval
 
@@ -32,7 +31,7 @@ def interval(
     exists, and otherwise 2,000 resamples. "clopper-pearson" and "bootstrap" can be asked for.
     The rows must be independent, and not those that the model or its threshold was tuned on.
     """
-    level, random = as_share(level, "level"), seeded(seed)
+    level, random = checked_level(level), seeded(seed)
     estimate = estimate_of(value, metric)
     known = formulas(value, metric, estimate)
     valid = [*known, "bootstrap"]
@@ -56,7 +55,7 @@ def closed_form(value: Value, metric: AnyMetric, level: float = 0.95) -> Interva
     try:
         estimate = estimate_of(value, metric)
         for method, formula in formulas(value, metric, estimate).items():
-            ends = around(estimate, formula(as_share(level, "level")))
+            ends = around(estimate, formula(checked_level(level)))
             return Interval(estimate, *ends, method, level, title(metric))
     except InputError:
         pass

@@ -8,7 +8,7 @@ from typing import Any, Union
 
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InfeasibleError, InputError
-from .._core.inputs import as_number, plain
+from .._core.inputs import as_number, as_share, plain
 from .._core.matrix import ConfusionMatrix
 from .._core.metric import NEITHER, Metric
 from .._core.names import SCORE_METRICS, find, lookup, name_of, score_metric, split_average
@@ -30,10 +30,27 @@ def is_own(metric: object) -> bool:
     return callable(metric) and not lookup(metric)
 
 
+def definition(metric: object) -> Metric | None:
+    """The 2x2 metric that this is, or is an average of."""
+    averaged = split_average(metric)
+    return lookup(averaged[1] if averaged else metric)
+
+
 def title(metric: object) -> str:
     if averaged := split_average(metric):
         return f"{averaged[0]}_{name_of(averaged[1])}"
     return name_of(metric).replace("<lambda>", "the metric")
+
+
+def checked_level(level: float) -> float:
+    """A confidence level. One below a half is an alpha, and would make any gap look real."""
+    level = as_share(level, "level")
+    if level < 0.5:
+        raise InputError(
+            f"level is {level:g}, but it is the confidence, not alpha, and must be at least 0.5. "
+            f"Pass {1 - level:g}."
+        )
+    return level
 
 
 def row_count(value: Value, place: str = "value") -> int:
@@ -66,13 +83,16 @@ def estimate_of(value: Any, metric: AnyMetric, place: str = "value") -> float:
             f"The function was given a {type(value).__name__}, and failed: {error}. A function "
             "of a BinaryConfusion needs sweep.at(threshold) or matrix.per_class[label]."
         ) from error
+    whose = "" if place == "value" else f" for {place}"
     if result != result:
         found = lookup(metric)
         why = found.undefined if found else _ONE_CLASS if score_metric(metric) else "it gave NaN"
-        raise InputError(f"{title(metric)} is undefined, because {why}, so it has no interval.")
+        raise InputError(
+            f"{title(metric)} is undefined{whose}, because {why}, so it has no interval."
+        )
     if score_metric(metric) and result == float("inf"):
         raise InputError(
-            "log_loss is infinite, because a row's true class was given probability 0. "
+            f"log_loss is infinite{whose}, because a row's true class was given probability 0. "
             "Use 'brier', or clip the probabilities first."
         )
     return result
@@ -107,8 +127,7 @@ def _own(function: Any, value: Value) -> float:
 def comparison(
     metric: object, a: float, b: float, ends: Ends, p_value: float, method: str, level: float
 ) -> Comparison:
-    averaged = split_average(metric)
-    found = lookup(averaged[1] if averaged else metric)
+    found = definition(metric)
     better = found.better if found else SCORE_METRICS.get(score_metric(metric) or "", NEITHER)
     low, high = around(a - b, ends)
     return Comparison(a - b, low, high, method, level, title(metric), p_value, a, b, better)
