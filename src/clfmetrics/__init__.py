@@ -114,6 +114,15 @@ __all__ = [
     "verify",
 ]
 
+
+def _can_verify() -> bool:
+    """Whether this copy has its network code, which may be deleted."""
+    from importlib.util import find_spec
+
+    spec = find_spec("._verify", __name__)
+    return bool(spec and spec.origin)  # A folder left with only its cache has no origin.
+
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._decision import (
@@ -155,20 +164,25 @@ if TYPE_CHECKING:
     )
     from ._verify import Endpoint, Verification, verify
 else:
+    _PUBLIC = __all__
+    del __all__  # Worked out when asked for, since that takes a look at the disk.
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
+        if name == "__all__":
+            lost = [] if _can_verify() else _LAZY["_verify"].split()
+            return [public for public in _PUBLIC if public not in lost]
         if name in _SUBPACKAGES:
             return import_module(f".{name}", __name__)
         for package, names in _LAZY.items():
-            if name in names.split():
+            if name in names.split() and (package != "_verify" or _can_verify()):
                 globals()[name] = getattr(import_module(f".{package}", __name__), name)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted([*__all__, *_SUBPACKAGES, "__version__"])
+        return sorted([*__getattr__("__all__"), *_SUBPACKAGES, "__version__"])
 
 
 del TYPE_CHECKING, annotations

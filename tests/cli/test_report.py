@@ -222,7 +222,7 @@ def test_requirements_by_class(run, report):
 
 @pytest.mark.parametrize("op", [">= 0", "<= 1"])
 def test_an_undefined_metric_fails(op, run):
-    status, _, err = run(*SPAM, "--threshold", "2", "--require", f"precision {op}")
+    status, _, err = run(*SPAM, "--threshold", "inf", "--require", f"precision {op}")
     assert (status, err) == (1, f"failed: score: precision is undefined; required {op}\n")
 
 
@@ -266,7 +266,8 @@ def test_a_baseline_knows_when_lower_is_better(run):
 def test_a_baseline_must_be_comparable(run, refusal):
     run("spam.csv", "--positive", "ham", "--output", "old.json")
     assert refusal(*SPAM, "--baseline", "old.json") == (
-        "--baseline: its positive class is 'ham', not 'spam', so the figures cannot be compared."
+        "--baseline: its positive class is 'ham', and this report's is 'spam', so the figures "
+        "cannot be compared. Give both the same --positive."
     )
     for content in ("", "[]", '{"models": {}}', '{"models": {"a": 1}}', "[" * 100_000):
         Path("old.json").write_text(content)

@@ -103,7 +103,7 @@ def test_json_inputs_a_template_file_and_numeric_labels(serve):
             "--rename takes THEIRS=YOURS, with each name once.",
         ),
         (["--json-input"], "--json-input: the input of sample 1 is not JSON."),
-        (["--workers", "0"], "workers must be a whole number from 1 to 256, not 0."),
+        (["--workers", "0"], "--workers must be a whole number from 1 to 256, not 0."),
         (["--template", "@none.json"], "none.json: No such file or directory"),
     ],
 )
@@ -176,3 +176,39 @@ def test_the_rest_works_with_the_network_code_deleted(serve, monkeypatch):
         2,
         b"error: This copy of clfmetrics was installed without its network code.",
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--require", "recal > 0.5"], "--require: There is no metric named 'recal' here."),
+        (["--require", "recall[spma] > 0.5"], "--require: 'spma' is not among the labels"),
+        (["--require", "f1 > 0.5"], "--require: A matrix has one f1 for each class."),
+        (["--output", "in.csv"], "--output takes a folder, but in.csv is a file."),
+        (["-H", "Authorization: Bearer hunter2"], "There is no flag -H."),
+        (["--header", "Authorization: Bearer hunter2"], "for HTTP, use --send-header"),
+        (["--send-header", "Authorization:", "Bearer", "hunter2"], "too many arguments"),
+    ],
+)
+def test_a_mistake_shows_before_anything_is_sent(serve, capsys, flags, message):
+    server = serve()
+    assert main(command(server, *flags)) == 2
+    error = capsys.readouterr().err
+    assert message in error
+    assert "hunter2" not in error
+    assert server.requests == []
+
+
+def test_empty_inputs_draw_a_warning(serve, capsys):
+    Path("in.csv").write_text("label,text\nspam,win\nham, \nham,\n")
+    main(command(serve(lambda _: {"label": "ham"})))
+    assert capsys.readouterr().err == "warning: The input is empty in 2 of 3 samples.\n"
+    assert "The input is empty in 2 of 3 samples." in report()["input"]["notes"]
+
+
+def test_remedies_name_only_the_flag(serve, capsys):
+    server = serve(lambda _: {"label": "other"})
+    assert main(command(server)) == 2
+    assert "with --rename THEIRS=YOURS. The answers" in capsys.readouterr().err
+    assert main(command(server, "--label-path", "label")) == 2
+    assert capsys.readouterr().err.endswith("discard the log with --restart.\n")

@@ -135,7 +135,8 @@ SHOWN = (
         (
             {"label_path": "out.*"},
             "The reply path 'out.*' does not fit the template.\n"
-            'Join keys and positions with dots, and use no *, as in "out.0".',
+            'Join keys and positions with dots, and use no *, as in "out.0". '
+            'Or make the template a batch: ["{{input}}", "..."].',
         ),
         (
             {"template": BATCH, "score_path": "out"},

@@ -14,10 +14,13 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from .. import __version__
-from .._core.errors import InfeasibleError, MetricsError, MetricsWarning
+from .._core.errors import InfeasibleError, InputError, MetricsError, MetricsWarning
+from .._core.text import suggestion
 from .terminal import prepare_streams, say
+from .wording import for_the_shell
 
 DONE, NOT_MET, BAD_INPUT, INCOMPLETE, OUR_FAULT = 0, 1, 2, 3, 70
 INTERRUPTED, CLOSED_PIPE = 130, 141  # As a shell reports SIGINT and SIGPIPE.
@@ -56,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(str(error), kind="infeasible")
         return NOT_MET
     except MetricsError as error:
-        say(str(error), kind="error")
+        say(for_the_shell(str(error)), kind="error")
         return BAD_INPUT
     except OSError as error:
         _abandon_output()
@@ -80,18 +83,36 @@ def _run(argv: list[str]) -> int:
         parser.print_help(sys.stderr)
         return BAD_INPUT
     try:
-        args = parser.parse_args(argv)
+        args, extra = parser.parse_known_args(argv)
     except SystemExit as stop:  # Help, the version or a usage error, already printed.
         return BAD_INPUT if stop.code else DONE
+    if extra:
+        raise InputError(_unexpected(extra, args.flags, argv[0]))
     with warnings.catch_warnings():
         warnings.simplefilter("default", MetricsWarning)
         warnings.showwarning = lambda message, *_, **__: say(str(message), kind="warning")
         return int(args.run(args))
 
 
+def _unexpected(extra: list[str], flags: list[str], command: str) -> str:
+    """Names a flag but never a value, which may be a secret, as in curl's -H "Key: $TOKEN"."""
+    flag = re.match(r"--[\w-]+|-[A-Za-z]", extra[0])
+    if not flag:
+        return "There are too many arguments. Give one FILE, and quote any value that has spaces."
+    hint = suggestion(flag[0], flags) or f" See clfmetrics {command} --help."
+    return f"There is no flag {flag[0]}.{hint}"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if message.endswith("required: FILE"):
+            message += ". Give it before the flags, since some take several values."
+        super().error(message)
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     verbatim = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="clfmetrics",
         description="How good a classifier really is, and which threshold to ship.",
         epilog=_EXAMPLES,
@@ -108,10 +129,10 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
             module = import_module(f".{name}", __name__)
             command.description = module.__doc__
             command.epilog = getattr(module, "EXAMPLES", None)
-            command.set_defaults(run=module.run)
             # Before Python 3.14, argparse takes -1e-3 and -inf for flags.
             command._negative_number_matcher = re.compile(r"-(\.?\d|inf$)")
             module.add_arguments(command)
+            command.set_defaults(run=module.run, flags=list(command._option_string_actions))
     return parser
 
 

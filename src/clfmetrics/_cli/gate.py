@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import math
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._core import text
 from .._core.errors import InputError
@@ -16,11 +17,9 @@ from .._core.metric import HIGHER, LOWER, canonical
 from .._core.names import SCORE_METRICS, lookup, name_of, split_average
 from .._core.storage import fields, load_number, store_number
 from .._decision import Constraint, split_constraint
+from .._reporting import Report, evaluate
 from .cells import find_label
 from .options import number
-
-if TYPE_CHECKING:
-    from .._reporting import Report
 
 MAX_BASELINE = 200_000_000  # bytes
 _WATCHED = ("roc_auc", "average_precision", "accuracy", "precision", "recall", "f1", "macro_f1")
@@ -83,6 +82,15 @@ class Gate:
             raise InputError("--tolerance must be a finite number, 0 or more.")
         self._baseline = None if args.baseline is None else _read_baseline(args.baseline)
 
+    def rehearse(self, classes: list[Any], positive: Any) -> None:
+        """Refuse what no answers could be judged by, before any are asked for."""
+        if self._requirements or self._baseline:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                model, sure = {"predicted": classes}, [1.0] * len(classes)
+                perfect = evaluate(classes, y_pred=model, confidence=sure, positive=positive)
+                self.judge(perfect, classes, classes)
+
     def judge(
         self, report: Report, classes: Collection[Any], occurring: Collection[Any]
     ) -> tuple[Report, list[str]]:
@@ -97,7 +105,7 @@ class Gate:
                 else:
                     labels = [None if given is None else find_label(given, classes, "--require")]
                 for label in labels:
-                    value = _measure(report, constraint.name, model, label)
+                    value = _measure(report, constraint.name, model, label, "--require")
                     checks.append(_Check(model, constraint, value, label))
         remarks: list[str] = []
         if self._baseline:
@@ -122,9 +130,13 @@ class Gate:
         if baseline.get("n") != now["n"]:
             remarks.append("The baseline was measured on another number of rows.")
         if baseline.get("positive") != now.get("positive"):
+            theirs, ours = (
+                "unset" if each.get("positive") is None else text.quoted(each["positive"])
+                for each in (baseline, now)
+            )
             raise InputError(
-                f"--baseline: its positive class is {text.quoted(baseline.get('positive'))}, "
-                f"not {text.quoted(now.get('positive'))}, so the figures cannot be compared."
+                f"--baseline: its positive class is {theirs}, and this report's is {ours}, so the "
+                "figures cannot be compared. Give both the same --positive."
             )
         for model in report.models:
             if model not in models and len(models) > 1:
@@ -147,7 +159,8 @@ class Gate:
                 # In decimal, 0.8 is within 0.1 of 0.9; as floats it need not be.
                 bound = float(Decimal(repr(before)) - better * Decimal(repr(self._tolerance)))
                 constraint = Constraint(name, ">=" if better == HIGHER else "<=", bound)
-                yield _Check(model, constraint, report.value(name, model=model), baseline=before)
+                value = _measure(report, name, model, None, "--baseline")
+                yield _Check(model, constraint, value, baseline=before)
 
 
 def _requirement(given: str) -> tuple[Constraint, str | None]:
@@ -164,12 +177,14 @@ def _requirement(given: str) -> tuple[Constraint, str | None]:
     return Constraint(_canonical(name), op, bound), label
 
 
-def _measure(report: Report, name: str, model: str, label: Any) -> float:
+def _measure(report: Report, name: str, model: str, label: Any, flag: str) -> float:
     try:
         return report.value(name, model=model, label=label)
     except InputError as error:
         message = str(error).replace("read per_class", f"for '{name}[LABEL]' or '{name}[*]'")
-        raise InputError(f"--require: {message}") from None
+        if label is not None and "over all thresholds" in message:
+            message = f"{name} for one class needs --probabilities. With --score, omit the class."
+        raise InputError(f"{flag}: {message}") from None
 
 
 def _canonical(name: str) -> str:
@@ -192,16 +207,18 @@ def _read_baseline(path: str) -> dict[str, Any]:
         content = file.read(MAX_BASELINE)
     try:
         baseline: dict[str, Any] = json.loads(content)
-        sound = {type(model["metrics"]) for model in baseline["models"].values()} == {dict}
+        if baseline["format"] == "clfmetrics.report":
+            fields(baseline, "report")  # First, since a newer version may be laid out otherwise.
+            if {type(model["metrics"]) for model in baseline["models"].values()} == {dict}:
+                return baseline
+    except InputError as error:
+        raise InputError(f"--baseline: {path}: {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        sound = False
-    if not sound:
-        raise InputError(
-            f"--baseline: {path} is not a JSON report of under {MAX_BASELINE // 10**6} MB. "
-            "Save one with clfmetrics report FILE --output baseline.json."
-        )
-    fields(baseline, "report")
-    return baseline
+        pass
+    raise InputError(
+        f"--baseline: {path} is not a JSON report of under {MAX_BASELINE // 10**6} MB. "
+        "Save one with clfmetrics report FILE --output baseline.json."
+    )
 
 
 def _first_few(lines: list[str]) -> list[str]:

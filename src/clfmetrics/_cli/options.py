@@ -114,5 +114,6 @@ def _delimiter(text: str) -> str:
 
 def _line(text: str) -> int:
     if not (text.isdecimal() and len(text) < 7):
-        raise ArgumentTypeError("give a line number, or 0 for no header")
+        hint = "; for HTTP, use --send-header" if ":" in text else ""
+        raise ArgumentTypeError(f"give a line number, or 0 for no header{hint}")
     return int(text)

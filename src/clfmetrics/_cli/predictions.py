@@ -91,10 +91,13 @@ def read_predictions(
     )
     classes = sorted(set().union(*columns.labels.values()))
     _notice_slips(classes)
+    _refuse_strangers(table, columns, truth)
     by_name = {table.title(i): columns.numbers[i] for i in scores}
     predicted = {table.title(i): columns.labels[i] for i in preds}
     sure = None if confidence is None else columns.numbers[confidence]
     positive = _positive(table, args.positive, classes, list(by_name), need_scores or bool(scores))
+    if len(scores) == 1 and not args.score and len(classes) == 2:
+        _refuse_reversed(table.title(scores[0]), classes, positive)
     for i in scores:
         _notice_confidence(table, i, columns.numbers[i], truth)
     if need_scores and not scores:
@@ -167,6 +170,7 @@ def _guess_models(
             kind = "score"
         if kind not in ("score", "confidence") or _holds_numbers(table, i):
             named[kind].append(i)
+    given = confidence
     scores, preds, sure = named["score"], named["pred"], named["confidence"]
     classes = set(map(label, _sample(table, truth)))
     if not scores and not preds:
@@ -188,7 +192,7 @@ def _guess_models(
     elif scores:
         preds = []
     for flag, found in (("score", scores), ("pred", preds), ("confidence", [confidence])):
-        if found and found != [None]:
+        if found and not (flag == "confidence" and confidence == given):
             names = " ".join(quoted(table.title(i)) for i in found if i is not None)
             table.notes.append(f"Assumed --{flag} {names}.")
     return scores, preds, confidence
@@ -217,17 +221,40 @@ def _positive(
     if not needed:
         return None
     named = _named_class(scores[0], classes) if len(scores) == 1 and len(classes) == 2 else []
-    if (
-        len(named) == 1
-        and isinstance(named[0], str)
-        and not {"no", "not", "non"} & {*words(scores[0])}
-    ):
+    if len(named) == 1 and isinstance(named[0], str) and not _is_negated(scores[0]):
         table.notes.append(f"Assumed --positive {quoted(named[0])}, from the name of the scores.")
         return named[0]
     raise InputError(
         f"Which label do high scores stand for? Name it with --positive. "
         f"The labels are {listed(classes)}."
     )
+
+
+def _is_negated(name: str) -> bool:
+    return not {"no", "not", "non"}.isdisjoint(words(name))
+
+
+def _refuse_reversed(name: str, classes: list[Any], positive: Any) -> None:
+    """Guessed scores such as prob_0 that are named after the negative class."""
+    named = _named_class(name, classes)
+    if named and positive not in named and not _is_negated(name):
+        raise InputError(
+            f"The scores {quoted(name)} are named after {quoted(named[0])}, but the positive "
+            f"class is {quoted(positive)}. Pass --positive {quoted(named[0])} or, if high scores "
+            f"do stand for {quoted(positive)}, --score {quoted(name)}."
+        )
+
+
+def _refuse_strangers(table: Table, columns: Columns, truth: int) -> None:
+    """Predictions in another spelling than the truth would all count as mistakes."""
+    true = set(columns.labels[truth]) if len(columns.labels) > 1 else set()
+    for i, values in columns.labels.items():
+        if len(true) > 1 and true.isdisjoint(values):
+            raise InputError(
+                f"No label in {quoted(table.title(i))} is among the true ones. It holds "
+                f"{listed(sorted(set(values)))}, but {quoted(table.title(truth))} holds "
+                f"{listed(sorted(true))}. Check the columns, and spell their labels alike."
+            )
 
 
 def _notice_slips(classes: list[Any]) -> None:

@@ -6,6 +6,7 @@ With --require or --baseline, the exit status is 1 if the model falls short.
 from __future__ import annotations
 
 import json
+import math
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,7 +14,7 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any
 
-from .._core.errors import InputError
+from .._core.errors import InputError, warn
 from .._core.text import listed, quoted
 from .._decision import Cost
 from .._reporting import evaluate
@@ -71,8 +72,14 @@ def run(args: Namespace) -> int:
     for path in args.output:
         format_of(path)
     for path in filter(None, [*args.output, args.suspects]):
-        if os.path.isfile(path) and os.path.isfile(args.file) and os.path.samefile(path, args.file):
-            raise InputError(f"{path} is the file being read. Save under another name.")
+        # A failed gate that overwrote its baseline would pass when run again.
+        for source, what in ((args.file, "the file being read"), (args.baseline, "the baseline")):
+            if (
+                source
+                and all(map(os.path.isfile, (path, source)))
+                and os.path.samefile(path, source)
+            ):
+                raise InputError(f"{path} is {what}. Save under another name.")
     with open_table(args) as table:
         read = _read_single_labels if args.multilabel is None else _read_label_sets
         truth, inputs, classes = read(table, args)
@@ -83,6 +90,10 @@ def run(args: Namespace) -> int:
         inputs["mix"] = {find_label(text, classes, "--mix"): v for text, v in shares.items()}
     if args.cost is not None:
         inputs["cost"] = _cost(args.cost, classes)
+    for name, scores in (inputs.get("scores") or {}).items():
+        outside = args.threshold is not None and 1 < args.threshold < math.inf
+        if outside and 0 <= min(scores) <= max(scores) <= 1:
+            warn(f"--threshold is above 1, so it flags nothing: {quoted(name)} lies from 0 to 1.")
     report = evaluate(truth, threshold=args.threshold, sort=args.sort, **inputs)
     occurring = set(truth if args.multilabel is None else chain.from_iterable(truth))
     report, failures = gate.judge(report, classes, occurring)
@@ -121,6 +132,11 @@ def _read_single_labels(table: Table, args: Namespace) -> tuple[Any, dict[str, A
     )
     columns = found.columns
     probabilities = {_any_label(k, found.classes): columns.numbers[i] for k, i in by_class.items()}
+    if by_class and (lacking := set(found.truth) - probabilities.keys()):
+        raise InputError(
+            f"--probabilities has columns for {listed(probabilities)}, but none for "
+            f"{listed(sorted(lacking))}. Give the whole prefix, such as p_, or LABEL=COL for each."
+        )
     inputs = {
         "y_pred": found.predicted or None,
         "scores": found.scores or None,

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ _PACING = ("batch_size", "workers", "rate", "retries", "restart")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE --input COL --url URL --output DIR [options]"
     many: dict[str, Any] = {"action": "append", "default": []}
     add = parser.add_argument_group("samples").add_argument
     add("--truth", metavar="COL", help="the true labels (guessed if obvious)")
@@ -63,7 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if not find_spec(".._verify", __package__):
+    if not hasattr(import_module("..", __package__), "verify"):
         raise InputError("This copy of clfmetrics was installed without its network code.")
     from .._verify import Endpoint, verify
     from .._verify.results import REPORTS, RESULTS
@@ -72,6 +73,8 @@ def run(args: Namespace) -> int:
     for path in filter(None, (args.file, args.baseline)):
         if Path(path).resolve() in [(folder / name).resolve() for name in RESULTS]:
             raise InputError(f"{path} would be overwritten. Choose another --output folder.")
+    if folder.is_file():
+        raise InputError(f"--output takes a folder, but {folder} is a file.")
     options = _given(args, _ENDPOINT)
     if options.get("template", "").startswith("@"):
         options["template"] = Path(args.template[1:]).read_text("utf-8-sig", "replace")
@@ -86,6 +89,11 @@ def run(args: Namespace) -> int:
         loaded = table.load(labels=[column], text=set(text))
     truth, inputs = loaded.labels[column], loaded.text[text[0]]
     classes = set(truth)
+    positive = args.positive and find_label(args.positive, sorted(classes), "--positive")
+    gate.rehearse(sorted(classes), positive)
+    if empty := sum(not cell.strip() for cell in inputs):
+        table.notes.append(f"The input is empty in {empty:,} of {len(inputs):,} samples.")
+        say(table.notes[-1], kind="warning")
     progress = Progress()
 
     def show(done: int, total: int) -> None:
@@ -99,7 +107,7 @@ def run(args: Namespace) -> int:
             [_parsed(n, cell) for n, cell in enumerate(inputs, 1)] if args.json_input else inputs,
             endpoint,
             output=folder,
-            positive=args.positive and find_label(args.positive, sorted(classes), "--positive"),
+            positive=positive,
             ids=None if args.ids is None else loaded.text[text[1]],
             rename=rename,
             progress=show,

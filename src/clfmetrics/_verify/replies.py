@@ -64,6 +64,8 @@ def _steps(path: str, batched: bool) -> list[str]:
     steps = path.split(".") if isinstance(path, str) and path else []
     if not isinstance(path, str) or "" in steps or steps.count("*") != batched:
         need = 'one * for the batch, as in "predictions.*"' if batched else 'no *, as in "out.0"'
+        if not batched and "*" in steps:
+            need += '. Or make the template a batch: ["{{input}}", "..."]'
         raise InputError(
             f"The reply path {quoted(path)} does not fit the template.\n"
             f"Join keys and positions with dots, and use {need}."
