@@ -103,7 +103,7 @@ def test_a_mistyped_class_in_labels():
     ],
 )
 def test_predictions_in_other_terms_than_the_truth(true, predicted, strangers):
-    rows = true * 7, [*predicted] * (14 // len(predicted))
+    rows = true * 14, [*predicted] * (28 // len(predicted))
     text = (
         f"y_pred holds {strangers}, but the true labels are {true[0]!r}, {true[1]!r}, so those "
         "rows count as wrong. If that is a slip, write both in the same labels, or threshold the "
@@ -114,6 +114,6 @@ def test_predictions_in_other_terms_than_the_truth(true, predicted, strangers):
 
 
 def test_abstentions_and_small_shards_draw_no_warning():
-    assert clfmetrics.accuracy([0, 1, 1] * 3, [0, 1, -1] * 3) == 2 / 3
-    assert clfmetrics.accuracy(list("ab"), list("cd")) == 0
-    assert clfmetrics.accuracy(list("aaaaaa"), list("bcbcbc")) == 0
+    assert clfmetrics.accuracy([0, 1, 1] * 9, [0, 1, -1] * 9) == 2 / 3
+    assert clfmetrics.accuracy(list("ab" * 9), list("cd" * 9)) == 0
+    assert clfmetrics.accuracy(list("aa" * 20), list("bc" * 20)) == 0

@@ -207,7 +207,7 @@ def warn_of_lookalikes(labels: Iterable[Any]) -> bool:
 def _warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows: int) -> None:
     """Warn of predictions written in other terms than the truth: "1.0" for "1", or -1 for 0."""
     strangers = [label for label in predicted if label not in true]
-    if not strangers or min(len(true), len(predicted)) < 2 or rows <= 2 * len(true):
+    if not strangers or min(len(true), len(predicted)) < 2 or rows < max(20, 2 * len(true)):
         return  # A few rows, or a shard of one class, can lack any label by chance.
     signs_and_bits = {frozenset(true), frozenset(predicted)} == _BINARY_CODINGS
     whole_scores = frozenset(true) in _BINARY_CODINGS and len(strangers) > 10
