@@ -34,7 +34,7 @@ def test_awkward_cells_survive(run):
     rows = [["text", "score"], *[[text, "0.5"] for text in texts]]
     source = io.StringIO()
     csv.writer(source).writerows(rows)
-    status, out, err = run(source.getvalue(), "--column", "spam, we think")
+    status, out, err = run(source.getvalue(), "--column", "spam, we think", "--verbatim")
     assert (status, err) == (0, "note: Assumed --score 'score'.\n")
     expected = [[*rows[0], "spam, we think"], *[[*row, "1"] for row in rows[1:]]]
     assert list(csv.reader(io.StringIO(out, newline=""))) == expected
@@ -70,16 +70,28 @@ def test_integers_beyond_floats_are_compared_exactly(run):
         ("id,score\na,0.5\nb,NaN\n", "'NaN' is not a number"),
         ("id,score\na,0.5\nb,\n", "the cell is empty"),
         ("score\n0.5\n\n0.2\n", "the cell holds no score"),
+        ('score\n0.5\n""\n', "the cell is empty"),
     ],
 )
 def test_a_missing_score_stops_it(run, rows, problem):
     assert run(rows)[::2] == (2, f"error: in.csv, line 3, column 'score': {problem}.\n")
 
 
-def test_empty_rows_are_counted(run):
-    assert run("id,score\na,0.5\n,\nb,0\n", "--score", "score")[::2] == (
+def test_empty_rows_and_padded_names_are_kept(run):
+    assert run(" id ,score\n,\na,0.5\n,\nb,0\n,\n", "--score", "score") == (
         0,
-        "warning: Rows with every cell empty were left out: 1.\n",
+        " id ,score,flagged\n,,\na,0.5,1\n,,\nb,0,0\n,,\n",
+        "warning: Rows with every cell empty have no flag: 3.\n",
+    )
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers(run):
+    rows = "=id,score\n=1+1,-1e-3\n@x,-5%\n-2+3,+0.5\n+A1,-inf\n-7,0\n"
+    assert run(rows, "--score", "score") == (
+        0,
+        "'=id,score,flagged\n'=1+1,-1e-3,0\n'@x,-5%,0\n'-2+3,+0.5,1\n'+A1,-inf,0\n-7,0,0\n",
+        "warning: Cells that a spreadsheet would run as formulas got a leading apostrophe: 5. "
+        "To copy them unchanged, pass --verbatim.\n",
     )
 
 

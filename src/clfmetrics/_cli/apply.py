@@ -1,6 +1,7 @@
 """Copy a file to standard output as CSV, adding 1 to each flagged row, else 0.
 
-A row without a usable score stops it, with exit status 2.
+A row without a usable score stops it, with exit status 2. Text that a
+spreadsheet would run as a formula gets a leading apostrophe, unless --verbatim.
 """
 
 from __future__ import annotations
@@ -8,14 +9,17 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from .._core.errors import InputError
 from .._core.text import listed, quoted
 from .._decision import Rule
+from .._reporting.formats import _FORMULA
 from . import DONE
+from .cells import is_number
+from .delimited import Batch
 from .names import role
-from .options import add_file_arguments, open_table
+from .options import add_file_arguments
 from .table import Table
 from .terminal import say, write_data
 
@@ -32,25 +36,46 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("rule", metavar="RULE", help="a file saved by 'clfmetrics threshold --save'")
     add("--score", metavar="COL", help="the scores, by name or number; guessed if obvious")
     add("--column", metavar="NAME", default="flagged", help="what to call the new column")
+    add("--verbatim", action="store_true", help="change no cell, for a program to read")
     add_file_arguments(parser, labels=False)
+
+
+class _EveryRow(Table):
+    """A table that keeps its rows of empty cells, so that the copy lines up with the original."""
+
+    def _tidy(self, batch: Batch) -> Batch:
+        before, kept = self.blank, super()._tidy(batch)
+        if self.blank == before:
+            return kept
+        full = (pair for pair in zip(*batch) if len(pair[1]) == len(self.header))
+        rows = sorted(chain(zip(*kept), (pair for pair in full if _is_blank(pair[1]))))
+        return [line for line, _ in rows], [cells for _, cells in rows]
 
 
 def run(args: Namespace) -> int:
     rule = Rule.load(args.rule)
-    with open_table(args) as table:
+    with _EveryRow(
+        args.file,
+        delimiter=args.delimiter,
+        encoding=args.encoding,
+        header_line=args.header,
+        decimal=args.decimal,
+        wanted=[args.score] if args.score else [],
+    ) as table:
         score = _score_column(table, args.score)
         if args.column in table.header:
             raise InputError(
                 f"{table.name} already has a column {quoted(args.column)}. "
                 "Name the new one with --column."
             )
-        lines = _flagged_lines(table, score, rule.threshold, args.column)
+        rows = _flagged_rows(table, score, rule.threshold, args.column)
+        lines = map(_as_csv, rows if args.verbatim else _without_formulas(rows))
         while batch := "".join(islice(lines, _BATCH)):
             write_data(batch)
     for note in table.notes:
         say(note)
     if table.blank:
-        say(f"Rows with every cell empty were left out: {table.blank:,}.", kind="warning")
+        say(f"Rows with every cell empty have no flag: {table.blank:,}.", kind="warning")
     return DONE
 
 
@@ -67,9 +92,9 @@ def _score_column(table: Table, name: str | None) -> int:
     return found[0]
 
 
-def _flagged_lines(table: Table, score: int, threshold: float, name: str) -> Iterator[str]:
-    if table.has_header:
-        yield _as_csv([*table.header, name])
+def _flagged_rows(table: Table, score: int, threshold: float, name: str) -> Iterator[list[str]]:
+    if table._header_row is not None:
+        yield [*table._header_row, name]
     previous = None
     for line, cells in table.rows():
         # Among bare scores an empty line is a missing one, and skipping it would shift the rest.
@@ -78,7 +103,29 @@ def _flagged_lines(table: Table, score: int, threshold: float, name: str) -> Ite
         if len(cells) == 1 and previous is None and line > 1 + table.has_header:
             say(f"The first score is on line {line}: none above it was counted.", kind="warning")
         previous = line
-        yield _as_csv([*cells, "1" if table.number(line, cells, score) >= threshold else "0"])
+        if len(cells) > 1 and not cells[score].strip() and _is_blank(cells):
+            yield [*cells, ""]
+        else:
+            yield [*cells, "1" if table.number(line, cells, score) >= threshold else "0"]
+
+
+def _is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
+
+
+def _without_formulas(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    changed = 0
+    for cells in rows:
+        for i, cell in enumerate(cells):
+            if _FORMULA.match(cell) and not is_number(cell):
+                cells[i], changed = f"'{cell}", changed + 1
+        yield cells
+    if changed:
+        say(
+            f"Cells that a spreadsheet would run as formulas got a leading apostrophe: "
+            f"{changed:,}. To copy them unchanged, pass --verbatim.",
+            kind="warning",
+        )
 
 
 def _as_csv(cells: list[str]) -> str:
