@@ -48,8 +48,11 @@ def test_it_answers_in_cases(run):
         "It costs 7 less than flagging none.",
         "",
         "             threshold  caught  missed  false alarms  recall  precision  cost",
+        "less recall       0.77       2       2             0   0.500      1.000     6",
         "chosen             0.5       3       1             1   0.750      0.750     5",
         "more recall       0.17       4       0             3   1.000      0.571     6",
+        "Catching 1 fewer would cut false alarms by 1.",
+        "Catching 1 more would raise false alarms by 2.",
         "",
         "The constraints hold here, but may not on new rows: see --guarantee.",
     ]
@@ -59,6 +62,7 @@ def test_json_and_the_saved_rule_agree(run):
     status, out, _ = run("--format", "json", "--save", "rule.json")
     point = {"tp": 3, "fp": 1, "fn": 1, "tn": 3, "recall": 0.75, "precision": 0.75, "f1": 0.75}
     more = {"tp": 4, "fp": 3, "fn": 0, "tn": 1, "recall": 1, "precision": 4 / 7, "f1": 8 / 11}
+    less = {"tp": 2, "fp": 0, "fn": 2, "tn": 4, "recall": 0.5, "precision": 1, "f1": 2 / 3}
     assert status == 0
     assert json.loads(out) == {
         "format": "clfmetrics.threshold",
@@ -68,7 +72,10 @@ def test_json_and_the_saved_rule_agree(run):
         "threshold": 0.5,
         "metrics": point,
         "savings": {},
-        "nearby": {"more_recall": {"threshold": 0.17, "metrics": more}},
+        "nearby": {
+            "less_recall": {"threshold": 0.77, "metrics": less},
+            "more_recall": {"threshold": 0.17, "metrics": more},
+        },
         "held_out": None,
         "models": [{"score": "score", "problem": None, "threshold": 0.5, "metrics": point}],
         "rule": json.loads(Path("rule.json").read_text()),
@@ -125,7 +132,8 @@ def test_a_stated_prevalence_and_weights(run):
 
 def test_the_best_of_several_scores_is_saved(run):
     status, out, err = run("--score", "old", "score", "--save", "r.json", columns=COLUMNS[4:])
-    assert (status, err) == (0, "note: Assumed --truth 'label'.\n")
+    assert status == 0
+    assert err.endswith("note: The saved rule is for 'score': give that to 'apply' as --score.\n")
     assert out.startswith(
         "model  threshold     f1\nscore        0.5  0.750\nold          0.1  0.667"
     )
@@ -138,7 +146,9 @@ def test_infeasible_exits_with_1_and_saves_nothing(run):
         1,
         "",
         "infeasible: No threshold meets recall >= 0.7 and precision >= 0.8. The closest is 0.5, "
-        "where precision is 0.750. Relax a constraint, or improve the model.\n",
+        "where precision is 0.750. Relax a constraint, or improve the model. "
+        "With recall >= 0.7, precision is at best 0.750. "
+        "With precision >= 0.8, recall is at best 0.500.\n",
     )
     status, out, _ = run(*options, "--format", "json")
     data = json.loads(out)
@@ -188,3 +198,26 @@ def test_names_cannot_steer_the_terminal(run):
     assert status == 0
     assert out.startswith("Flag a row as 's\\x1b[2J' when p\\x1b[2J >= 0.5\n")
     assert "\x1b" not in out
+
+
+@pytest.mark.parametrize(
+    ("options", "doubt"),
+    [
+        (
+            ["--positive", "ham"],
+            "Rows that are 'ham' score lower than the others: ROC AUC is 0.250. "
+            "Check --positive and --score.",
+        ),
+        (
+            ["--maximize", "sensitivity"],
+            "Alone, recall ignores one kind of error. Limit that kind with --subject-to, "
+            "or weigh both with --cost.",
+        ),
+        (
+            ["--cost", "fp=-1,fn=-20"],
+            "This threshold does no better than ignoring the scores. Check the goal.",
+        ),
+    ],
+)
+def test_a_useless_answer_is_pointed_out(run, options, doubt):
+    assert run(*options)[::2] == (0, f"warning: {doubt}\n")

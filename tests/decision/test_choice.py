@@ -243,3 +243,41 @@ def test_a_model_whose_metric_is_undefined_ranks_last():
     ranking = rank_models({k: MODELS[k] for k in ("constant", "backward")}, maximize="mcc")
     assert [model.name for model in ranking] == ["backward", "constant"]
     assert str(ranking).splitlines()[2].endswith("undefined  not met")
+
+
+def test_a_near_miss_is_never_rounded_onto_its_bound():
+    sweep = Sweep.from_scores([1, 0, 1], [0.9, 0.5, 0.1], weights=[732, 5, 15])  # 0.97992
+    demands = "recall >= 0.98 and fp <= 0"
+    with pytest.raises(InfeasibleError, match=r"where recall is 0\.9799\. ") as caught:
+        choose_threshold(sweep, subject_to=demands)
+    closest = caught.value.closest
+    check = closest.rule.check([1, 0, 1], [0.9, 0.5, 0.1], weights=[732, 5, 15])
+    for result in (closest, check, rank_models({"m": sweep}, subject_to=demands)):
+        assert "0.9799" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("no more than 1,000 alerts", "flagged <= 1000"),
+        ("no less than 50% recall and fpr <= 0.5", "recall >= 0.5 and fpr <= 0.5"),
+    ],
+)
+def test_a_managers_spellings(written, read):
+    assert f"subject to {read}\n" in str(choose_threshold(EIGHT, subject_to=written))
+
+
+def test_a_risk_is_not_taken_for_a_confidence():
+    with refused(
+        "guarantee is 0.05, but it is the confidence, not the risk, and must be 0.5 or more. "
+        "Did you mean 0.95?"
+    ):
+        choose_threshold(EIGHT, subject_to="recall >= 0.9", guarantee=0.05)
+
+
+def test_totals_over_different_rows_are_not_ranked():
+    with refused(
+        "cost grows with the number of rows, and the models have from 8 to 16. "
+        "Score them all on the same rows."
+    ):
+        rank_models({"once": EIGHT, "twice": EIGHT + EIGHT}, minimize=Cost(fp=1, fn=2))

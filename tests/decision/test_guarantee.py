@@ -184,7 +184,7 @@ def recall(confusion):
     ("sweep", "constraint", "message"),
     [
         (EIGHT, "f1 > 0.5", "f1" + CAN),
-        (EIGHT, "alerts < 5", "flagged" + CAN),
+        (EIGHT, "alerts < 5", "flagged" + CAN + " Restate it as flag_rate."),
         (EIGHT, (recall, ">", 0.5), "recall" + CAN),
         (
             EIGHT.at_prevalence(0.1),

@@ -10,11 +10,14 @@ import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import permutations
 from typing import Any
 
 from .._core import BinaryConfusion, InfeasibleError, InputError, Sweep, text
 from .._core.confusion import CELLS
+from .._core.metric import HIGHER
 from .._core.names import find
 from .._core.storage import header, store_number
 from .._core.text import printable, quoted, table
@@ -34,6 +37,8 @@ examples:
 
 _STEP = 0.05  # A little more recall, or a little less.
 _FOLD_UP_TO = 200_000  # Rows. Beyond this, folds take a while and must be asked for.
+# Alone, each of these is best at one extreme or the other.
+_ONE_SIDED = ("recall", "fnr", "specificity", "fpr", "precision", "fdr", "npv", "tp", "fp", "fn")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -86,8 +91,43 @@ def run(args: Namespace) -> int:
             print(*parts, sep="\n\n")
     if first.problem:
         sys.stdout.flush()
-        raise InfeasibleError(first.problem)
+        raise InfeasibleError(" ".join([first.problem, *_trade_offs(sweep, choice)]))
+    if doubt := _doubt(sweep, choice):
+        say(doubt, kind="warning")
+    if args.save and len(ranking) > 1:
+        say(f"The saved rule is for {quoted(first.name)}: give that to 'apply' as --score.")
     return DONE
+
+
+def _trade_offs(sweep: Sweep, choice: Choice) -> Iterator[str]:
+    """When two constraints clash, how far each can go while the other holds."""
+    goal = choice._goal
+    if len(goal.constraints) != 2 or not goal.unmet(choice.confusion):
+        return
+    for kept, other in permutations(goal.constraints):
+        verb = "maximize" if other.direction == HIGHER else "minimize"
+        aim: dict[str, Any] = {verb: other.metric}
+        with suppress(InfeasibleError, InputError):
+            best = choose_threshold(sweep, **aim, subject_to=kept).confusion
+            yield f"With {kept}, {other.name} is at best {goal.shown(best, other.metric)}."
+
+
+def _doubt(sweep: Sweep, choice: Choice) -> str | None:
+    """Why the best answer to this question may still be of no use."""
+    goal = choice._goal
+    if sweep.roc_auc < 0.5:
+        return (
+            f"Rows that are {quoted(sweep.positive)} score lower than the others: ROC AUC is "
+            f"{text.number(sweep.roc_auc)}. Check --positive and --score."
+        )
+    if not goal.constraints and goal.metric in _ONE_SIDED:
+        return (
+            f"Alone, {goal.metric} ignores one kind of error. Limit that kind with --subject-to, "
+            "or weigh both with --cost."
+        )
+    if not choice.confusion.youden > 0:
+        return "This threshold does no better than ignoring the scores. Check the goal."
+    return None
 
 
 def print_json(kind: str, data: dict[str, Any]) -> None:
@@ -129,8 +169,13 @@ def _nearby(sweep: Sweep, choice: Choice) -> dict[str, Choice]:
         choose_threshold(sweep, minimize="fp", subject_to=("recall", ">=", round(floor, 12)))
         for floor in (max(0, recall - _STEP), min(1, recall + _STEP))
     )
-    rows = {"less recall": less, "chosen": choice, "more recall": more}
-    return {k: c for k, c in rows.items() if c is choice or c.confusion.recall != recall}
+    if less.confusion.recall >= recall and (fp := choice.confusion.fp):  # Ties span the step.
+        less = choose_threshold(sweep, maximize="recall", subject_to=("fp", "<", fp))
+    return {
+        **({"less recall": less} if 0 < less.confusion.recall < recall else {}),
+        "chosen": choice,
+        **({"more recall": more} if more.confusion.recall > recall else {}),
+    }
 
 
 def _held_out(sweep: Sweep, goal: dict[str, Any], args: Namespace) -> CrossValidation | None:
@@ -169,7 +214,9 @@ def _story(
         (name, repr(near.threshold), *[_shown(near.confusion, m) for m in columns.values()])
         for name, near in nearby.items()
     ]
-    parts: list[object] = ["\n".join(lines), table([("", "threshold", *columns), *rows])]
+    steps = [_step(confusion, near.confusion) for near in nearby.values() if near is not choice]
+    trade = [table([("", "threshold", *columns), *rows]), *steps]
+    parts: list[object] = ["\n".join(lines), "\n".join(trade)]
     if held_out:
         parts.append(
             f"Tuning flatters. Expect new rows to be more like those held out:\n{held_out}"
@@ -179,10 +226,21 @@ def _story(
     return parts
 
 
+def _step(chosen: BinaryConfusion, other: BinaryConfusion) -> str:
+    hits, alarms = other.tp - chosen.tp, other.fp - chosen.fp
+    return (
+        f"Catching {_count(abs(hits))} {'more' if hits > 0 else 'fewer'} would "
+        f"{'raise' if alarms > 0 else 'cut'} false alarms by {_count(abs(alarms))}."
+    )
+
+
 def _shown(confusion: BinaryConfusion, metric: Any) -> str:
-    """A figure. Weighted counts get one decimal at most, lest 10.000 be read as ten thousand."""
-    value = confusion.value(metric)
-    if type(value) is float and find(metric).count and (value == 0 or 1 <= abs(value) < 1e15):
+    return (_count if find(metric).count else text.number)(confusion.value(metric))
+
+
+def _count(value: float) -> str:
+    """Weighted counts get one decimal at most, lest 10.000 be read as ten thousand."""
+    if type(value) is float and (value == 0 or 1 <= abs(value) < 1e15):
         return f"{value:,.1f}".removesuffix(".0")
     return text.number(value)
 

@@ -65,7 +65,7 @@ class Choice(Record):
 
     def __str__(self) -> str:
         goal, confusion = self._goal, self.confusion
-        values = [f"{name} {number(confusion.value(m))}" for name, m in goal.metrics.items()]
+        values = [f"{name} {goal.shown(confusion, m)}" for name, m in goal.metrics.items()]
         counts = [f"{cell} {number(confusion.value(cell))}" for cell in CELLS]
         lines = [
             f"Flag when score >= {self.threshold!r}",

@@ -10,7 +10,7 @@ from .._core.inputs import as_number
 from .._core.metric import HIGHER, LOWER
 from .._core.names import find, lookup, name_of, score_metric, split_average
 from .._core.record import Record
-from .._core.text import quoted
+from .._core.text import number, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 MAX_LENGTH = 200
 
 _OPERATORS = {">=": ge, "<=": le, ">": gt, "<": lt}
-_SPELLINGS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "at least": ">=", "at most": "<="}
+_SPELLINGS = {
+    **dict.fromkeys(("≥", "=>", "at least", "no less than", "no fewer than"), ">="),
+    **dict.fromkeys(("≤", "=<", "at most", "no more than"), "<="),
+}
 _EXAMPLE = "Write one like 'recall >= 0.9' or 'alerts <= 200'."
 
 
@@ -69,11 +72,32 @@ class Constraint(Record):
         return f"{self.name} {self.op} {repr(self.bound).removesuffix('.0')}"
 
 
+def beside(value: float, *bounds: float) -> str:
+    """A value, with the digits that it takes to show its side of each bound.
+
+    >>> beside(0.97992, 0.98), beside(0.98, 0.98), beside(0.97992, 0.9)
+    ('0.9799', '0.980', '0.980')
+    """
+
+    def sides(x: float) -> list[tuple[bool, bool]]:
+        return [(x < bound, x > bound) for bound in bounds]
+
+    if value != value or isinstance(value, int):
+        return number(value)
+    forms = (number(value), *(f"{value:,.{places}f}" for places in range(4, 18)))
+    return next((f for f in forms if sides(float(f.replace(",", ""))) == sides(value)), repr(value))
+
+
 def parse_constraints(given: Constraints) -> tuple[Constraint, ...]:
     """Any number of constraints on 2x2 metrics. One may stand without a list."""
     if isinstance(given, str) or _is_triple(given) or not hasattr(given, "__iter__"):
-        return (parse_constraint(given),)
-    return tuple(map(parse_constraint, given))
+        return tuple(map(parse_constraint, _parts(given)))
+    return tuple(parse_constraint(part) for one in given for part in _parts(one))
+
+
+def _parts(given: Any) -> list[Any]:
+    """Text may join constraints with "and", as our own messages do."""
+    return given.split(" and ") if isinstance(given, str) and len(given) <= MAX_LENGTH else [given]
 
 
 def parse_constraint(given: Any) -> Constraint:
@@ -130,6 +154,9 @@ def split_constraint(text: str) -> tuple[str, str, float]:
 
 
 def _read_number(written: str) -> float | None:
+    first, *groups = written.split(",")
+    if groups and first[:1] != "0" and all(len(group) == 3 for group in groups):  # "1,000"
+        written = written.replace(",", "")
     if written.endswith("%"):  # Moving the point is exact, where 99.9 / 100 is not 0.999.
         written = written[:-1].rstrip() + "e-2"
     try:

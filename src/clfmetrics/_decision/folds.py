@@ -15,7 +15,7 @@ from .._core.inputs import all_floats, plain
 from .._core.names import lookup
 from .._core.ranking import Ranking
 from .._core.tally import Tally
-from .._core.text import number, quoted, table
+from .._core.text import quoted, table
 from .._core.thresholded import Thresholded
 from .choice import Choice, checked_sweep, choose
 from .constraints import Constraint
@@ -56,7 +56,7 @@ class CrossValidation:
     def __str__(self) -> str:
         sides = self.choice.confusion, self.confusion
         rows = [
-            (name, *[number(side.value(metric)) for side in sides])
+            (name, *[self.choice._goal.shown(side, metric) for side in sides])
             for name, metric in self.choice._goal.metrics.items()
         ]
         failed = f"\nNo threshold met the goal in {self.infeasible_folds} of them."

@@ -7,8 +7,7 @@ from .._core.inputs import as_share
 from .._core.metric import HIGHER, LOWER
 from .._core.names import lookup, name_of
 from .._core.record import Record
-from .._core.text import number
-from .constraints import Constraint, checked_metric, parse_constraints
+from .constraints import Constraint, beside, checked_metric, parse_constraints
 from .cost import Cost
 
 TYPE_CHECKING = False
@@ -33,9 +32,14 @@ class Goal(Record):
     def unmet(self, confusion: BinaryConfusion) -> list[Constraint]:
         return [c for c in self.constraints if not c.holds(confusion.value(c.metric))]
 
+    def shown(self, confusion: BinaryConfusion, metric: MetricLike) -> str:
+        """A metric's value, never rounded onto or across one of its bounds."""
+        bounds = [c.bound for c in self.constraints if c.metric == metric]
+        return beside(confusion.value(metric), *bounds)
+
     def shortcomings(self, confusion: BinaryConfusion) -> str:
         """The values that fail, as in "recall is 0.850 and fpr is 0.200"."""
-        values = (f"{c.name} is {number(confusion.value(c.metric))}" for c in self.unmet(confusion))
+        values = (f"{c.name} is {self.shown(confusion, c.metric)}" for c in self.unmet(confusion))
         return " and ".join(values)
 
     @property
@@ -78,6 +82,11 @@ def read_goal(
     constraints = parse_constraints(subject_to)
     if guarantee is not None:
         guarantee = as_share(guarantee, "guarantee")
+        if guarantee < 0.5:
+            raise InputError(
+                f"guarantee is {guarantee:g}, but it is the confidence, not the risk, and must be "
+                f"0.5 or more. Did you mean {1 - guarantee:g}?"
+            )
         if not constraints:
             raise InputError("A guarantee is about constraints. Add one, such as 'recall >= 0.9'.")
     return Goal(metric=metric, direction=direction, constraints=constraints, guarantee=guarantee)

@@ -33,6 +33,15 @@ _OUT_OF = {
     "precision": "flagged rows",
     "npv": "unflagged rows",
 }
+_INSTEAD = {
+    "flagged": "flag_rate",
+    "fp": "fpr",
+    "tn": "specificity",
+    "tp": "recall",
+    "fn": "fnr",
+    "fdr": "precision, which is 1 - fdr",
+    "false_alarms_per_hit": "precision, which is 1 / (1 + false alarms per hit)",
+}
 _GROWTH = (2, 3, 5, 10, 20, 50, 100)
 
 
@@ -70,9 +79,11 @@ def _attempt(sweep: Thresholded, goal: Goal, claims: list[_Claim], growth: int) 
 def _check_promisable(sweep: Thresholded, goal: Goal) -> None:
     for constraint in goal.constraints:
         if not isinstance(constraint.metric, str) or constraint.metric not in _OUT_OF:
+            instead = _INSTEAD.get(constraint.name)
             raise InputError(
                 f"{printable(constraint.name)} cannot be guaranteed. "
                 f"These can: {', '.join(_OUT_OF)}."
+                + (f" Restate it as {instead}." if instead else "")
             )
         if sweep._prevalence and not find(constraint.metric).within_class:
             raise InputError(

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from math import isclose
 from typing import TYPE_CHECKING, Any
 
-from .._core.errors import InfeasibleError
+from .._core.errors import InfeasibleError, InputError
+from .._core.names import lookup
 from .._core.text import number, printable, table
 from .._core.thresholded import Thresholded
 from .choice import Choice, checked_models, choose
@@ -60,7 +62,7 @@ class ModelRanking:
         rows = [("model", "threshold", *metrics, "")]
         for model in self.models:
             confusion = model.choice.confusion
-            values = [number(confusion.value(metric)) for metric in metrics.values()]
+            values = [goal.shown(confusion, metric) for metric in metrics.values()]
             undefined = model.choice.value != model.choice.value
             fault = "not met" if goal.unmet(confusion) or undefined else "too few rows"
             verdict = "" if model.feasible else fault
@@ -89,6 +91,12 @@ def rank_models(
     """
     sweeps = checked_models(sweeps_by_name)
     goal = read_goal(maximize, minimize, subject_to, guarantee)
+    sizes = [sweep.at(0).total for sweep in sweeps.values()]
+    if (found := lookup(goal.metric)) and found.count and not isclose(min(sizes), max(sizes)):
+        raise InputError(
+            f"{found.name} grows with the number of rows, and the models have from "
+            f"{number(min(sizes))} to {number(max(sizes))}. Score them all on the same rows."
+        )
     models = []
     for name, sweep in sweeps.items():
         try:

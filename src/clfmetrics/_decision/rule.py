@@ -16,8 +16,8 @@ from .._core.inputs import column, columns, numbers
 from .._core.labels import mark_positives
 from .._core.names import name_of
 from .._core.record import Record
-from .._core.text import number, printable, quoted, table
-from .constraints import parse_constraints
+from .._core.text import printable, quoted, table
+from .constraints import beside, parse_constraints
 from .cost import Cost
 from .goal import VERBS, Goal, read_goal
 
@@ -186,8 +186,10 @@ class RuleCheck:
 
     def __str__(self) -> str:
         rows = [
-            (o.constraint, number(o.tuning_value), number(o.value), "met" if o.met else "NOT MET")
+            (o.constraint, *shown, "met" if o.met else "NOT MET")
             for o in self.outcomes
+            for bound in [float(o.constraint.split()[-1])]
+            for shown in [(beside(o.tuning_value, bound), beside(o.value, bound))]
         ]
         return table([("constraint", "when chosen", "now", ""), *rows])
 
