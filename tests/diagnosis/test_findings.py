@@ -245,6 +245,7 @@ WEIGHTS = st.sampled_from([0, 1, 1, 50, 10**6, 0.5, 1e-200, 1e200])
 SCORES = st.sampled_from([0.0, 5e-324, 0.2, 0.5, 0.9, 1.0])
 
 
+@pytest.mark.filterwarnings("ignore:y_pred holds")  # On building the matrix, not from diagnose.
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), SCORES, WEIGHTS), max_size=25))
 def test_no_valid_value_raises_or_warns(cells):
     truth, guesses, scores, weights = map(list, zip(*cells)) if cells else [[]] * 4
@@ -305,3 +306,48 @@ def test_bad_input(value, options, message):
     with pytest.raises(InputError) as error:
         diagnose(value, **options)
     assert str(error.value) == message
+
+
+def from_cells(cells):
+    truth, predicted = zip(*cells)
+    return ConfusionMatrix.from_labels(truth, predicted, weights=list(cells.values()))
+
+
+HEALTHY = {(label, label): 100 for label in "uvwxyz"}
+
+
+def test_a_failing_class_is_shown_with_its_commonest_error():
+    weak = by_code(from_cells({**HEALTHY, ("a", "a"): 40, ("a", "u"): 45, ("a", "v"): 15}))
+    assert weak["weak_class"].message.endswith("the first is taken for 'u' (rows: 45).")
+    greedy = by_code(from_cells({**HEALTHY, ("a", "a"): 20, ("a", "v"): 1, ("u", "a"): 45}))
+    assert greedy["weak_class"].message.endswith("'u' is taken for the first (rows: 45).")
+    lost = by_code(from_cells({**HEALTHY, ("card", "cadr"): 40}))
+    assert lost["never_predicted"].message.endswith("it is taken for 'cadr' (rows: 40).")
+    assert str(lost["too_few_samples"]).startswith(
+        "There are too few rows to judge class 'cadr': none. If 'cadr' is not a misspelling, label"
+    )
+
+
+def test_the_first_five_overlapping_groups_are_named():
+    pairs = ["ab", "cd", "ef", "gh", "ij", "kl"]
+    cells = {(x, y): 70 if x == y else 30 for pair in pairs for x in pair for y in pair}
+    assert by_code(from_cells(cells))["overlapping_classes"].message.startswith(
+        "The classes 'a' and 'b' are taken for each other. So are 'c' and 'd'; 'e' and 'f'; "
+        "'g' and 'h'; 'i' and 'j'; and 1 more such. "
+    )
+
+
+def test_swapped_names_are_not_to_be_merged():
+    finding = by_code(from_cells({**HEALTHY, ("a", "b"): 90, ("b", "a"): 90}))
+    advice = "First check whether 'a' and 'b' have had their names swapped."
+    assert finding["overlapping_classes"].advice == advice
+
+
+def test_inverted_scores_are_not_also_blamed_for_their_accuracy():
+    truth, scores = rows()
+    assert list(by_code(Sweep.from_scores(truth, [1 - s for s in scores]))) == ["inverted_scores"]
+
+
+def test_a_misspelt_mix_gets_a_suggestion():
+    with pytest.raises(InputError, match=r"Did you mean 'arrival'\?$"):
+        diagnose(from_cells({**HEALTHY, ("arrival", "arrival"): 50}), mix={"arival": 0.5})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from statistics import median_high
@@ -68,6 +69,20 @@ def of_each(per_class: PerClass) -> Iterator[Finding | None]:
     yield weak(per_class)
     if all(c._whole for c in per_class.values()):
         yield too_few({label: (c.tp, c.positives) for label, c in per_class.items()})
+
+
+def with_main_error(finding: Finding, matrix: ConfusionMatrix) -> Finding:
+    """Add the commonest mistake of the first class named, on the side where it fails most."""
+    label = finding.labels[0]
+    side = int(matrix.per_class[label].fp > matrix.per_class[label].fn)
+    cells = matrix._pairs.cells.items()
+    errors = {pair[1 - side]: n for pair, n in cells if pair[side] == label != pair[1 - side]}
+    if finding.code == "too_few_samples" or not errors:
+        return finding
+    other, it = max(errors, key=errors.__getitem__), "the first" if finding.labels[1:] else "it"
+    true, predicted = (quoted(other), it) if side else (it, quoted(other))
+    why = f"Most often {true} is taken for {predicted} (rows: {number(errors[other])})."
+    return replace(finding, message=f"{finding.message} {why}")
 
 
 def never_predicted(per_class: PerClass) -> Finding | None:
@@ -139,12 +154,13 @@ def too_few(hits_and_rows: Mapping[Any, tuple[float, float]]) -> Finding | None:
         return None
     rarest, total = next(iter(more)), sum(more.values())
     fewest, several = hits_and_rows[rarest][1], len(more) > 1
+    size = f"{'as few as' if several else 'only'} {number(fewest)}"
     return found(
         "too_few_samples",
-        f"There are too few rows to judge {named(more)}: "
-        f"{'as few as' if several else 'only'} {number(fewest)}.",
-        f"Label about {more[rarest]} more of {named([rarest])} to know its recall within {_MARGIN}"
-        + (f", and {total:,} more in all." if several else "."),
+        f"There are too few rows to judge {named(more)}: {size if fewest or several else 'none'}.",
+        ("Label" if fewest else f"If {quoted(rarest)} is not a misspelling, label")
+        + f" about {more[rarest]} more of {named([rarest])} to know its recall within {_MARGIN}"
+        + (f"; {total:,} would settle them all." if several else "."),
         more,
         classes=len(more),
         rows=fewest,

@@ -13,6 +13,7 @@ from .._core.inputs import all_floats, as_number, as_share, checked_counts, colu
 from .._core.text import number
 from .._core.thresholded import rank
 from .._decision import choose_threshold
+from .._decision.constraints import beside
 from .._decision.rounding import threshold_for
 from .finding import percent
 
@@ -81,7 +82,7 @@ class Coverage:
                 "too few to guarantee it. Label more rows, or require less."
                 if best >= required
                 else f"No confidence threshold reaches an accuracy of {required:g}; the best is "
-                f"{number(best)}. Require less, or improve the model."
+                f"{beside(best, required)}. Require less, or improve the model."
             )
             raise InfeasibleError(problem, error.closest) from None
         return self.at(choice.threshold)

@@ -53,7 +53,9 @@ def _checks(value: Any, mix: Any, threshold: float | None) -> Iterator[Finding |
         yield mixes.two_classes(value, None if threshold is None else value.at(threshold), mix)
     elif isinstance(value, ConfusionMatrix):
         yield classes.baseline(value)
-        yield from classes.of_each(value.per_class)
+        yield from (
+            f and classes.with_main_error(f, value) for f in classes.of_each(value.per_class)
+        )
         yield structure.overlapping(value)
         finding, in_production = mixes.many_classes(value, mix)
         yield finding

@@ -10,7 +10,7 @@ from .._core import BinaryConfusion, BinnedSweep, ConfusionMatrix, InputError, S
 from .._core.confusion import checked_count
 from .._core.inputs import as_share, plain
 from .._core.pairs import regroup
-from .._core.text import listed, number, quoted
+from .._core.text import listed, number, quoted, suggestion
 from .classes import PerClass
 from .finding import Finding, beyond_chance, found, named, percent, positive_label, two_sided
 
@@ -84,7 +84,11 @@ def _checked(mix: Any, labels: list[Any]) -> dict[Any, float]:
         raise InputError("mix must be a dictionary from labels to their shares or counts.")
     given = {plain(label): checked_count(n, f"mix[{quoted(label)}]") for label, n in mix.items()}
     if not any(map(given.get, labels)):
-        raise InputError(f"mix gives no share to {listed(labels)}. Spell labels as the rows do.")
+        strays = [label for label in given if label not in labels]
+        hint = suggestion(str(strays[0]), map(str, labels)) if strays and labels[1:] else ""
+        raise InputError(
+            f"mix gives no share to {listed(labels, 3)}. Spell labels as the rows do.{hint}"
+        )
     return given
 
 

@@ -67,6 +67,8 @@ def of_sweep(sweep: Sweep | BinnedSweep, threshold: float | None) -> Iterator[Fi
             yield (better := _poor_threshold(sweep, threshold))
         # Faults at one threshold are only symptoms, if the scores or the threshold are to blame.
         symptoms = {"inverted_scores", "weak_class" if verdict or better else ""}
+        if verdict and verdict.code == "inverted_scores":
+            symptoms.add("no_better_than_baseline")
         yield from (f for f in of_confusion(sweep.at(threshold)) if f and f.code not in symptoms)
     elif sweep._whole:
         yield classes.too_few({label: (p / 2, p), _other(label): (q / 2, q)})

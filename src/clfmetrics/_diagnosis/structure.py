@@ -13,6 +13,7 @@ from .finding import Finding, beyond_chance, found, percent, tail
 
 _EACH_WAY = 0.05  # Of each class's rows.
 _LARGEST_GROUP = 4
+_GROUPS_NAMED = 5
 _MANY_CLASSES = 6
 _MOST_VOLUME = 0.8
 _WORTHWHILE_GAIN = 0.1
@@ -27,19 +28,32 @@ def overlapping(matrix: ConfusionMatrix) -> Finding | None:
     if not groups:
         return None
     distinct = list(dict.fromkeys(groups.values()))
-    *first, last = map(quoted, distinct[0])
-    rest = f" That is one of {len(distinct):,} such groups." if distinct[1:] else ""
+    first, *others = map(_joined, distinct[:_GROUPS_NAMED])
+    if unnamed := distinct[_GROUPS_NAMED:]:
+        others.append(f"and {len(unnamed):,} more such")
+    rest = f" So are {'; '.join(others)}." if others else ""
+    a, b = distinct[0][:2]
+    cells = matrix._pairs.cells
+    swapped = all(cells.get((x, y), 0) > 4 * cells.get((x, x), 0) for x, y in ((a, b), (b, a)))
     before, after = matrix.accuracy, _merged(matrix, groups).accuracy
     return Finding(
         "overlapping_classes",
-        f"The classes {', '.join(first)} and {last} are taken for each other.{rest} "
+        f"The classes {first} are taken for each other.{rest} "
         f"Merging {'each group' if distinct[1:] else 'them'} would raise accuracy from "
         f"{number(before)} to {number(after)}.",
-        "Merge those that get the same treatment, or else sharpen their definitions and relabel.",
+        f"First check whether {_joined((a, b))} have had their names swapped."
+        if swapped
+        else "Merge those that get the same treatment, or else sharpen their definitions and "
+        "relabel.",
         tuple(label for group in distinct for label in group),
         {"accuracy": before, "merged_accuracy": after, "gain": after - before},
         tuple(distinct),
     )
+
+
+def _joined(group: tuple[Any, ...]) -> str:
+    *first, last = map(quoted, group)
+    return f"{', '.join(first)} and {last}"
 
 
 def _swapped_pairs(matrix: ConfusionMatrix) -> list[tuple[Any, Any]]:
