@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 
+import pandas
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from sklearn.metrics import f1_score
 
 from clfmetrics import Cost, Sweep, evaluate, examples
 
@@ -90,3 +92,34 @@ def test_it_is_a_static_page_without_javascript_and_fits_a_phone(browser, spam):
 def test_a_page_from_a_million_rows_is_small():
     rows = examples.scored(1_000_000, prevalence=0.02)
     assert len(evaluate(rows.y_true, scores=rows.scores).render("html").encode()) < 2_000_000
+
+
+def test_no_figure_is_cut_off_on_a_phone(browser, spam):
+    phone = {"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    browser.get(spam[0])
+    for table in browser.find_elements(By.CLASS_NAME, "table"):
+        assert table.get_property("scrollWidth") <= table.get_property("clientWidth"), table.text
+
+
+def test_the_slider_passes_scores_of_minus_infinity(browser, tmp_path):
+    evaluate([1, 0, 1, 0], scores=[float("-inf"), 1, 3, 2], threshold=2).save(tmp_path / "r.html")
+    browser.get((tmp_path / "r.html").as_uri())
+    browser.find_element(By.TAG_NAME, "input").send_keys(Keys.HOME)
+    histogram = browser.find_element(By.TAG_NAME, "svg")
+    (slot,) = [t for t in histogram.find_elements(By.TAG_NAME, "text") if t.text == "-inf"]
+    line = histogram.find_element(By.CSS_SELECTOR, ".clf-marker path")
+    assert shown(browser)[:4] == ["2", "0", "2", "0"] and line.rect["x"] < slot.rect["x"] + 2
+
+
+def test_frames_and_arrays_of_indicators_agree_with_scikit_learn():
+    y_true = pandas.DataFrame({"a": [1, 0, 1, 1], "b": [0, 1, 1, 0]})
+    y_pred = pandas.DataFrame({"a": [1, 1, 0, 1], "b": [0, 1, 1, 0]})
+    expected = f1_score(y_true, y_pred, average=None)[0]
+    for true, pred, labels in (
+        (y_true, y_pred[["b", "a"]], None),
+        (y_true, {"model": y_pred}, None),
+        (y_true.to_numpy(), y_pred.to_numpy() > 0, ["a", "b"]),
+    ):
+        report = evaluate(true, y_pred=pred, multilabel=True, labels=labels)
+        assert report.value("f1", label="a") == pytest.approx(expected)

@@ -1,16 +1,17 @@
 """Whatever the input, a chart is well formed, and no text is cut, covered or unreadable."""
 
 from itertools import combinations
+from math import inf
 
 import pytest
 
-from clfmetrics import ConfusionMatrix, plot
+from clfmetrics import ConfusionMatrix, Sweep, plot
 from clfmetrics.plot._figure import label_key
 from clfmetrics.plot._font import can_show, text_width
 from clfmetrics.plot._shapes import Group, Text
 
 from .awkward import LABELS, MATRICES, PLAIN, SWEEPS, figures
-from .svg import curves, parse, texts
+from .svg import curves, markers, numbers, parse, texts
 
 FIGURES = dict(figures())
 
@@ -83,3 +84,10 @@ def test_minus_infinity_has_its_own_place():
 
 def test_a_class_without_rows_gets_no_bar():
     assert "a" not in texts(plot.per_class(MATRICES["no rows"]))
+
+
+@pytest.mark.parametrize("chart", [plot.histogram, plot.strip])
+def test_a_threshold_of_minus_infinity_is_left_of_every_row(chart):
+    figure = chart(Sweep.from_scores([1, 0, 1], [-inf, 1, 2]), threshold=-inf)
+    (slot,) = [node for node in parse(figure).findall("{*}text") if node.text == "-inf"]
+    assert numbers(markers(figure)[0].get("transform"))[0] < float(slot.get("x")) - 6

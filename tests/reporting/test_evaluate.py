@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clfmetrics import Cost, InputError, MetricsWarning, evaluate, examples
+from clfmetrics import Cost, InputError, MetricsWarning, Sweep, choose_threshold, evaluate, examples
 
 from .. import oracle
 from ..oracle import close
@@ -160,6 +160,22 @@ def test_a_report_of_the_first_version_is_still_contained_in_todays():
 @pytest.mark.parametrize(
     ("y_true", "options", "message"),
     [
+        (
+            Y,
+            {"probabilities": S},
+            "probabilities has one column, not one per class. Pass it as scores.",
+        ),
+        (
+            Y,
+            {"scores": {"0": S, "1": S}},
+            "scores has a column for each class, but takes one for each model. Pass the positive class's column alone, or pass them all as probabilities.",
+        ),
+        (
+            Y,
+            {"scores": S, "cost": {"fp": 1}},
+            "cost is {'fp': 1}. Pass a Cost, such as Cost(fp=1, fn=20), or a dictionary from (true, predicted) pairs to numbers.",
+        ),
+        (Y, {"scores": S, "sort": []}, "sort is []. Use 'worst', 'label' or 'support'."),
         (Y, {}, "There is no model to evaluate. Pass y_pred, scores or probabilities."),
         (
             [],
@@ -255,3 +271,47 @@ def test_any_valid_rows_give_a_report_in_every_format(rows, kind, weighted):
         report = evaluate(y_true, **options, weights=weights if weighted else None, groups=y_pred)
     assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["n"] == len(y_true)
     assert all(report.render(format) for format in FORMATS)
+
+
+@pytest.mark.parametrize("options", [{"scores": S}, {"y_pred": [1, 1, 1, 0, 0, 0]}])
+def test_a_mix_always_gives_reweighted_figures(options):
+    report = evaluate(Y, **options, mix={1: 0.4})  # Recall is 2/3, and FPR 1/3.
+    assert "unrepresentative_sample" not in [f["code"] for f in only(report)["findings"]]
+    assert only(report)["reweighted"]["precision"] == close(0.8 / (0.8 + 0.6))
+    assert ["precision", "0.667", "0.571"] in map(str.split, str(report).splitlines())
+
+
+def test_a_mix_reweights_every_kind_of_model():
+    classes = only(evaluate(TRUE, y_pred=PRED, mix={"a": 2, "b": 1, "c": 1}))
+    assert classes["reweighted"]["accuracy"] == close((2 * 3 / 4 + 2 / 3 + 1 / 2) / 4)
+    sets = evaluate([{1}, {2}], y_pred=[{1}, {1, 2}], multilabel=True, mix={1: 0.2})
+    assert only(sets)["reweighted"]["macro_precision"] == close((0.2 + 1) / 2)
+    margins = evaluate([1, 0, 1], scores=[3, 2, 1], mix={1: 0.5})
+    assert only(margins)["reweighted"]["average_precision"] == close((1 + 0.5) / 2)
+    assert "0.667       0.500" in str(margins)
+    assert "cannot be re-weighted" in str(evaluate([1, 1, 1], scores=S[:3], mix={1: 0.5}))
+
+
+@pytest.mark.parametrize("labels", [None, ["a", "b"]])
+def test_indicator_rows_are_not_taken_for_sets_of_the_labels_0_and_1(labels):
+    y_true, y_pred = [[1, 0], [0, 1], [0, 1]], [[0, 1], [0, 1], [0, 1]]
+    report = evaluate(y_true, y_pred=y_pred, multilabel=True, labels=labels, groups=["x", "y", "y"])
+    assert report.value("exact_match") == 2 / 3
+    assert report.value("precision", label="b" if labels else 1) == 2 / 3
+    assert evaluate([[0], [0, 1]], y_pred=[[0], [1]], multilabel=True).value("exact_match") == 0.5
+
+
+def test_a_choice_is_a_threshold_and_whatever_is_shown_can_be_read():
+    choice = choose_threshold(Sweep.from_scores(Y, S), maximize="f1")
+    report = evaluate(Y, scores=S, threshold=choice)
+    assert (report.value("recall"), report.value("roc_auc", label=1)) == (1, 8 / 9)
+    assert report.value("ece") == close((0.1 + 0.3 + 0.6 + 0.6 + 0.2 + 0.1) / 6)
+
+
+def test_suspects_say_which_are_flagged_and_coverage_needs_no_idle_threshold():
+    sure = [0.8123456789] * 20 + [0.9, 0.4]
+    text = str(evaluate(list("ab" * 11), y_pred=list("ab" * 10 + "ba"), confidence=sure))
+    lines = [line.split() for line in text.splitlines()]
+    assert ["row", "label", "preferred", "flagged", "margin"] in lines
+    assert ["20", "a", "b", "yes", "-0.900"] in lines and ["21", "b", "a", "no", "-0.400"] in lines
+    assert ["90%", "any", "1.000", "0.909", "0"] in lines

@@ -1,11 +1,12 @@
 import csv
 import io
 import json
+import re
 from html.parser import HTMLParser
 
 import pytest
 
-from clfmetrics import InputError, evaluate
+from clfmetrics import BinaryConfusion, ConfusionMatrix, Cost, InputError, Sweep, evaluate
 from clfmetrics._core.text import width
 
 AWKWARD = ["<script>x</script>", "=1+1", "a|b", "\x1b[2J\n", "*b* [l](u) @me", "猫" * 40, "שלום"]
@@ -87,3 +88,61 @@ def test_saving_follows_the_suffix(tmp_path):
         assert (tmp_path / f"r.{suffix}").read_text(encoding="utf-8").startswith(start)
     with pytest.raises(InputError, match=r"^Cannot tell the format of 'r.pdf'. End it with '.txt'"):
         REPORT.save("r.pdf")
+
+
+def figures(report):
+    rows = csv.DictReader(io.StringIO(report.render("csv")))
+    return [(row["metric"], row["threshold"], row["tuned"], row["value"]) for row in rows]
+
+
+def test_csv_opens_with_a_failed_gate_or_an_incomplete_verification():
+    failed = REPORT._with_section("gate", "Gate", [], {"passed": False})
+    assert figures(failed)[0] == ("gate_passed", "", "0", "0")
+    data = {"complete": False, "answered": 14, "samples": 20}
+    partial = REPORT._with_section("verification", "Verification", [], data)
+    assert [(row[0], row[3]) for row in figures(partial)[:3]] == [
+        ("verification_complete", "0"),
+        ("verification_answered", "14"),
+        ("verification_samples", "20"),
+    ]
+
+
+def test_csv_holds_costs_losses_and_reweighted_figures():
+    report = evaluate([1, 0, 1, 0], scores=[1, 0, 0.25, 0], cost=Cost(fp=1, fn=7), mix={1: 0.25})
+    assert {
+        ("cost", "0.5", "0", "7"),
+        ("cost", "0.1", "1", "0"),
+        ("brier", "", "0", str(0.75**2 / 4)),
+        ("reweighted_accuracy", "0.5", "0", "0.875"),
+    } <= set(figures(report))
+
+
+def test_the_page_gives_verdicts_and_figures_before_charts():
+    def headings(scores):
+        return re.findall("<h2>(.*?)</h2>", evaluate([1, 0] * 4, scores=scores).render("html"))
+
+    scores = [0.9, 0.1, 0.4, 0.6, 0.8, 0.3, 0.7, 0.2]
+    assert headings(scores)[:3] == ["Findings", "Over all thresholds", "The trade-off"]
+    assert headings({"a": scores, "b": sorted(scores)})[:5] == [
+        "Findings",
+        "Comparison",
+        "All models",
+        "a: over all thresholds",
+        "a: the trade-off",
+    ]
+
+
+def test_values_show_as_tables_in_jupyter():
+    labels = AWKWARD[:2]
+    for value in (
+        BinaryConfusion.from_labels(labels, labels, positive=labels[0]),
+        ConfusionMatrix.from_labels(labels, labels),
+        Sweep.from_scores(labels, [0.9, 0.1], positive=labels[0]),
+    ):
+        assert {tag for tag, _ in Page(value._repr_html_()).tags} == {
+            "table",
+            "tr",
+            "th",
+            "td",
+            "bdi",
+        }

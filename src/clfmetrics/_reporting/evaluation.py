@@ -17,12 +17,14 @@ from .._core.inputs import (
     checked_probabilities,
     columns,
     numbers,
+    plain,
 )
 from .._core.labels import check_labels, distinct, listed_labels, settle_positive
+from .._core.multilabel import indicated
 from .._core.probabilities import column_names
 from .._core.sweep import warn_if_labels
 from .._core.text import quoted
-from .._decision import Cost
+from .._decision import Choice, Cost
 from .model import Model, Truth
 from .report import Report
 from .summary import ORDERS, summarise
@@ -39,7 +41,7 @@ def evaluate(
     confidence: Iterable[float] | None = None,
     positive: Any = None,
     labels: Iterable[Any] | None = None,
-    threshold: float | None = None,
+    threshold: float | Choice | None = None,
     weights: Iterable[float] | None = None,
     groups: Iterable[Any] | None = None,
     ids: Iterable[Any] | None = None,
@@ -59,14 +61,19 @@ def evaluate(
     `probabilities` has a column per class, and `confidence` is in the predicted label. `groups`
     names each row's segment, `ids` names suspect rows, `before` holds the predictions before a
     rule overrode them, and `mix` is each class's share in production. With `multilabel`, each row
-    is a set of labels. Classes are listed "worst" first, by "label" or by "support".
+    is a set of labels, or a 0 or 1 for each of `labels`. Classes are listed "worst" first, by
+    "label" or by "support".
     """
-    if sort not in ORDERS:
+    if sort not in list(ORDERS):
         raise InputError(f"sort is {quoted(sort)}. Use 'worst', 'label' or 'support'.")
     unfit = {"scores": scores, "probabilities": probabilities, "confidence": confidence}
     for name, given in {**unfit, "positive": positive, "before": before, "cost": cost}.items():
         if multilabel and given is not None:
             raise InputError(f"multilabel compares sets of labels, so it cannot take {name}.")
+    labels = None if labels is None else listed_labels(labels)
+    # Beside a frame of indicators, a frame of predictions is one model and not one per column.
+    if multilabel and hasattr(y_true, "columns") and hasattr(y_pred, "columns"):
+        y_pred = {"y_pred": y_pred}
     predicted, scored = _by_model(y_pred, "y_pred"), _by_model(scores, "scores")
     if not (predicted or scored) and probabilities is None:
         raise InputError("There is no model to evaluate. Pass y_pred, scores or probabilities.")
@@ -76,10 +83,14 @@ def evaluate(
     extras = {"confidence": confidence, "before": before, "groups": groups, "ids": ids}
     check_same_index("probabilities", {"probabilities": probabilities, "y_true": y_true})
     rows = _read(named, {**extras, "weights": weights}, multilabel)
+    if multilabel and (size := _indicator_columns(rows["y_true"])):
+        labels = labels or column_names(y_true) or list(range(size))
+        for place, given in named.items():  # A frame is read by its column names.
+            rows[place] = indicated(given if column_names(given) else rows[place], place, labels)
     truth = Truth(
         rows["y_true"],
         None if weights is None else checked_counts(rows["weights"]),
-        None if labels is None else listed_labels(labels),
+        labels,
         multilabel,
     )
     refuse_empty(len(truth.y_true) if truth.weights is None else sum(truth.weights))
@@ -87,6 +98,12 @@ def evaluate(
     if not multilabel:
         label_columns = {place: rows[place] for place, _ in predicted.values()}
         truth, classes = _with_positive(truth, label_columns, positive, required=bool(scored))
+    if len(scored) > 1 and set(scored) == set(map(str, classes)):
+        raise InputError(
+            "scores has a column for each class, but takes one for each model. Pass the positive "
+            "class's column alone, or pass them all as probabilities."
+        )
+    threshold = threshold.threshold if isinstance(threshold, Choice) else threshold
     threshold = None if threshold is None else as_number(threshold, "threshold")
 
     built = [
@@ -144,6 +161,20 @@ def _read(named: dict[str, Any], extras: dict[str, Any], multilabel: bool) -> di
     return {**dict(zip(given, columns(**given))), **sets}
 
 
+def _indicator_columns(rows: list[Any]) -> int:
+    """The length of the rows, if they are all equally long runs of 0s and 1s. Otherwise 0."""
+    if not all(isinstance(row, (list, tuple)) or getattr(row, "ndim", 0) == 1 for row in rows):
+        return 0
+    sizes = set(map(len, rows))
+    marks = (mark for row in rows for mark in row)
+    fits = len(sizes) == 1 and max(sizes) > 1 and all(_is_mark(plain(m)) for m in marks)
+    return max(sizes) if fits else 0
+
+
+def _is_mark(value: Any) -> bool:
+    return isinstance(value, (int, float)) and value in (0, 1)
+
+
 def _with_positive(
     truth: Truth, predicted: dict[str, list[Any]], positive: Any, required: bool
 ) -> tuple[Truth, list[Any]]:
@@ -183,6 +214,10 @@ def _as_scores(truth: Truth, y_pred: list[Any], sure: list[float] | None) -> lis
 
 
 def _of_probabilities(truth: Truth, given: Any, positive: Any, threshold: float | None) -> Model:
+    if column_names(given) is None:
+        given = as_list(given, "probabilities")
+        if given and isinstance(plain(given[0]), (int, float)):
+            raise InputError("probabilities has one column, not one per class. Pass it as scores.")
     value = ClassProbabilities.from_probabilities(
         truth.y_true, given, labels=truth.labels, weights=truth.weights
     )

@@ -12,11 +12,16 @@ from typing import Any
 from .._core.storage import store_number
 from .._core.text import printable, table, width
 from .layout import Block, Section, Table
-from .summary import PER_CLASS, Data
+from .summary import AREAS, LOSSES, PER_CLASS, Data
 
 _MARKUP = re.compile(
     r"[\\`*\[\]<|~&#$]|(?<![^\W_])_|_(?![^\W_])|:(?=[/\w])|(?<=www)\.|^[-+>]|(?<=^\d)[.)](?= )"
 )
+_STATUS = {  # What a reader must know before trusting any figure.
+    "verification": ("complete", "answered", "samples"),
+    "gate": ("passed",),
+    "input": ("dropped_rows",),
+}
 _FORMULA = re.compile(r"\s*[=+@-](?![\d.]+$)")
 
 
@@ -41,7 +46,7 @@ def as_text(title: str, sections: Iterable[Section]) -> str:
         return fill(block) if isinstance(block, str) else "\n".join(fill(x, "- ") for x in block)
 
     parts = [fill(title)]
-    for heading, blocks in sections:
+    for heading, blocks, _ in sections:
         line = "-" * min(80, width(printable(heading)))
         parts.append(f"{fill(heading)}\n{line}\n" + "\n\n".join(map(show, blocks)))
     return "\n\n".join(parts)
@@ -64,7 +69,7 @@ def as_markdown(title: str, sections: Iterable[Section]) -> str:
         )
 
     parts = [f"# {escaped(title)}"]
-    for heading, blocks in sections:
+    for heading, blocks, _ in sections:
         parts += [f"## {escaped(heading)}", *map(show, blocks)]
     return "\n\n".join(parts)
 
@@ -97,9 +102,19 @@ def csv_text(rows: Iterable[Iterable[Any]]) -> str:
 def figure_rows(data: Data) -> Iterator[Sequence[Any]]:
     """One row for each figure, with the model, group, class and threshold that it is for."""
     yield "model", "group", "label", "threshold", "tuned", "metric", "value", "low", "high"
+    for section, keys in _STATUS.items():
+        for key in keys if section in data else ():
+            yield None, None, None, None, 0, f"{section}_{key}", int(data[section][key]), None, None
     for name, model in data["models"].items():
         for s in (model, *model.get("groups", ())):
-            parts = [(None, s["threshold"], 0, s["metrics"], s["intervals"])]
+            fit, cost = s.get("calibration"), s.get("cost", {})
+            metrics = {**s["metrics"], **{key: fit[key] for key in LOSSES if fit}}
+            metrics.update({f"reweighted_{k}": v for k, v in s.get("reweighted", {}).items()})
+            if cost.get("total") is not None:
+                metrics["cost"] = cost["total"]
+            parts = [(None, s["threshold"], 0, metrics, s["intervals"])]
+            if least := cost.get("cheapest"):
+                parts.append((None, least["threshold"], 1, {"cost": least["value"]}, {}))
             if best := s.get("best_f1"):
                 parts.append((None, best["threshold"], 1, best["metrics"], {}))
             for row in s.get("per_class", ()):
@@ -107,6 +122,6 @@ def figure_rows(data: Data) -> Iterator[Sequence[Any]]:
                 parts.append((row["label"], None, 0, metrics, row["intervals"]))
             for label, threshold, tuned, metrics, intervals in parts:
                 for metric, value in metrics.items():
-                    at = None if metric in ("roc_auc", "average_precision") else threshold
+                    at = None if metric.endswith((*AREAS, *LOSSES)) else threshold
                     ends = map(intervals.get(metric, {}).get, ("low", "high"))
                     yield name, s.get("group"), label, at, tuned, metric, value, *ends

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, Union
 
 from .._core.confusion import CELLS
 from .._core.text import number, quoted
 from .._stats.baseline import BaselineTest
 from .model import Model
-from .summary import PER_CLASS, Data
+from .summary import AREAS, LOSSES, PER_CLASS, Data
 
 MOST_FINDINGS, MOST_ROWS = 4, 200
 _AT_THRESHOLD = ["accuracy", "balanced_accuracy", "precision", "recall", "specificity", "f1", "mcc"]
@@ -29,6 +29,7 @@ Block = Union[str, list[str], Table]  # A paragraph, bullet points, or a table.
 class Section(NamedTuple):
     title: str
     blocks: Sequence[Block]
+    model: str | None = None
 
 
 def headline(data: Data) -> str:
@@ -36,15 +37,21 @@ def headline(data: Data) -> str:
     return f"Classifier report: {data['n']:,} {'weighted ' * data['weighted']}rows{positive}"
 
 
+def titled(name: str, title: str, models: Collection[str]) -> str:
+    """A model's heading. A lone model that the caller did not name needs no name."""
+    unnamed = len(models) == 1 and name in ("scores", "y_pred", "probabilities")
+    return title[0].upper() + title[1:] if unnamed else f"{name}: {title}"
+
+
 def sections(data: Data, models: dict[str, Model], notes: Sequence[Section]) -> Iterator[Section]:
     yield from notes
     summaries = data["models"]
     findings = sorted(
-        (rank, f"{name}: " * (len(summaries) > 1) + f"{f['message']} {f['advice']}")
-        for name, summary in summaries.items()
+        (rank, place, f"{name}: " * (len(summaries) > 1) + f"{f['message']} {f['advice']}")
+        for place, (name, summary) in enumerate(summaries.items())
         for rank, f in enumerate(summary["findings"])
     )
-    texts = [text for _, text in findings]
+    texts = [text for *_, text in findings]
     yield Section("Findings", [texts[:MOST_FINDINGS] or "Nothing stands out."])
     weights = next(iter(models.values())).truth.weights
     if weights and isinstance(weights[0], float):
@@ -57,7 +64,7 @@ def sections(data: Data, models: dict[str, Model], notes: Sequence[Section]) -> 
         yield Section("Comparison", [tests, *[advice] * areas])
     for name, summary in summaries.items():
         for title, blocks in _of_model(summary, models[name]):
-            yield Section(f"{name}: {title}", blocks)
+            yield Section(titled(name, title, models), blocks, name)
     if texts[MOST_FINDINGS:]:
         yield Section("Lesser findings", [texts[MOST_FINDINGS:]])
 
@@ -98,11 +105,11 @@ def _shown(value: Any) -> str:
 
 
 def _over_thresholds(s: Data) -> list[Block]:
-    rows = list(_figures(s, ("roc_auc", "average_precision")).rows)
+    rows = list(_figures(s, AREAS).rows)
     if not (fit := s.get("calibration")):
         note = "The scores are not probabilities, so there is no default threshold."
         return [Table(rows), *[note] * (s["threshold"] is None)]
-    for name in ("log_loss", "brier", "ece"):
+    for name in LOSSES:
         baseline = _shown(fit.get(f"{name}_baseline"))
         rows.append((name.replace("ece", "calibration error"), number(fit[name]), "", baseline))
     return [Table(rows)]
@@ -160,6 +167,16 @@ def _records(records: Sequence[Data], names: Sequence[str], left: int = 1) -> Ta
     return Table([names, *rows[:MOST_ROWS]], left)
 
 
+def _reweighted(moved: Data, s: Data) -> list[Block]:
+    if not moved:
+        return ["These rows lack a class, so they cannot be re-weighted."]
+    tested = {"prevalence": s["baseline"].get("average_precision"), **s["metrics"]}
+    rows = [(name, number(tested[name]), number(value)) for name, value in moved.items()]
+    where = "" if s["threshold"] is None else f", at threshold {s['threshold']!r}"
+    note = f"The same rows{where}, re-weighted to each class's share in production."
+    return [note, Table([("metric", "these rows", "production"), *rows])]
+
+
 def _cost(cost: Data, s: Data) -> list[Block]:
     prices = ", ".join(f"{cell} {price:g}" for cell, price in cost.get("prices", {}).items())
     lines = [f"Each costs: {prices}." if prices else "A mistake that is not listed costs 1."]
@@ -177,9 +194,9 @@ def _cost(cost: Data, s: Data) -> list[Block]:
 def _coverage(levels: list[Data], _: Data) -> list[Block]:
     if not levels:
         return ["At no confidence is the model 90% accurate."]
-    rows = [
-        {**r, "required": f"{r['required']:.0%}", "threshold": repr(r["threshold"])} for r in levels
-    ]
+    rows = [{**level, "required": f"{level['required']:.0%}"} for level in levels]
+    for row in rows:
+        row["threshold"] = repr(row["threshold"]) if row["deferred"] else "any"
     return [
         "From this confidence up the model can act alone, deferring the rest to a person. "
         "The thresholds were tuned on these rows.",
@@ -188,8 +205,14 @@ def _coverage(levels: list[Data], _: Data) -> list[Block]:
 
 
 def _suspects(found: Data, _: Data) -> list[Block]:
-    note = f"Rows flagged for review: {found['flagged']:,}. Some will be hard rather than wrong."
-    table = _records(found["top"], ("id", "label", "preferred", "margin"), left=3)
+    note = (
+        f"Rows flagged for review: {found['flagged']:,}. Some will be hard rather than wrong. "
+        "Below are the labels that the model disputes most, with a margin of -1 for certainty."
+    )
+    rows = [{**row, "flagged": "yes" if row["flagged"] else "no"} for row in found["top"]]
+    key = "row" if all(row["id"] == row["row"] for row in rows) else "id"
+    note += " Rows count from 0." * (key == "row")
+    table = _records(rows, (key, "label", "preferred", "flagged", "margin"), left=4)
     return [note, table] if found["top"] else ["The model disputes no label."]
 
 
@@ -211,6 +234,7 @@ def _groups(groups: list[Data], s: Data) -> list[Block]:
 
 
 _OPTIONAL: dict[str, tuple[str, Any]] = {
+    "reweighted": ("at the production mix", _reweighted),
     "cost": ("cost", _cost),
     "coverage": ("acting alone", _coverage),
     "suspects": ("suspected mislabels", _suspects),

@@ -17,6 +17,7 @@ from .._core.text import listed, quoted
 from .._core.thresholded import rank
 from .._diagnosis.scores import default_threshold
 from .._diagnosis.suspects import Review
+from .._stats import calibration
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,17 @@ class Model:
         return self.sweep or self.confusion or self.probabilities or self.matrix
 
     def value(self, metric: Any, label: Any = None) -> float:
+        if self.sweep and label in (None, self.truth.positive):
+            if metric == "ece":
+                return calibration(self.sweep).ece
+            if score_metric(metric):
+                return self.sweep.value(metric)
         if label is not None:
             return self._of_class(metric, label)
         if not self.sweep and not self.probabilities and (name := score_metric(metric)):
             raise InputError(f"{name} needs scores, and this model has only predicted labels.")
-        if self.sweep and (score_metric(metric) or not self.matrix):
-            if not self.matrix and (split_average(metric) or lookup(metric)):
+        if self.sweep and not self.matrix:
+            if split_average(metric) or lookup(metric):
                 raise _no_threshold(metric)
             return self.sweep.value(metric)
         if self.confusion and not split_average(metric):

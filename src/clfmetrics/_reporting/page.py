@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from html import escape
 from math import inf
 from typing import Any
@@ -13,7 +13,7 @@ from .._core import Sweep
 from .._core.text import html_table, number, printable
 from .._decision import Cost, choose_threshold
 from .._decision.rounding import threshold_for
-from .layout import Block, Section, Table
+from .layout import Block, Section, Table, titled
 from .model import Model
 
 MOST_MODELS_DRAWN = 6
@@ -28,13 +28,20 @@ h2{font-size:1.2rem;margin-top:2rem;border-bottom:1px solid #ccc;break-after:avo
 .table{overflow-x:auto;margin:.8rem 0}table{border-collapse:collapse;font-size:.9rem}
 td,th{padding:.2rem .6rem;border-bottom:1px solid #e4e4e4;text-align:right;white-space:nowrap;
 font-variant-numeric:tabular-nums}th[scope=row]{font-weight:400}
-th[scope=row],th:first-child{text-align:left}.live{display:flex;flex-wrap:wrap;gap:0 2rem}
+th[scope=row]{white-space:normal;max-width:30em}td{word-spacing:.15em}
+th[scope=row],.names1 th:first-child,.names2 th:nth-child(-n+2),.names4 th:nth-child(-n+4){
+text-align:left}.live{display:flex;flex-wrap:wrap;gap:0 2rem}
 .panel{position:sticky;top:0;background:#f3f6fa;padding:.5rem .8rem;border-radius:6px}
 .panel .table{margin:.2rem 0}input{width:100%;margin:0;height:2rem}.charts{display:flex;
 flex-wrap:wrap;gap:1rem;margin-top:1rem}figure{margin:0;max-width:100%;break-inside:avoid}
-@media(max-width:40rem){td,th{padding:.15rem .3rem;font-size:.8rem}}
+@media screen and (max-width:40rem){body{padding:.6rem}h1{font-size:1.3rem}.panel{padding:.4rem}
+.live{gap:0 .4rem}td,th{padding:.15rem .2rem;font-size:.72rem;white-space:normal}
+th[scope=row]{max-width:10em}}
 @media print,(max-height:30rem){.panel{position:static}}
-@media print{input{display:none}.table{overflow:visible}td,th{white-space:normal}}
+@media print{body{font-size:10pt;padding:0}input{display:none}.table{overflow:visible}
+td,th{white-space:normal;font-size:9pt;padding:.1rem .4rem}th[scope=row]{max-width:22em}
+.table,.panel,ul{break-inside:avoid}h2+p{break-after:avoid}.charts{display:block}
+figure{display:inline-block;vertical-align:top}.pairs figure{max-width:46%;margin:0 2% 1rem 0}}
 """
 
 # Every figure was worked out in Python, for each stop of the slider. The script only shows them.
@@ -58,7 +65,8 @@ for (const box of document.querySelectorAll(".explorer")) {
       const d = marker.dataset;
       at.fixed = Number(d.at);
       at.normalized_cost = at.fixed * at.fnr + (1 - at.fixed) * at.fpr;
-      const [x, along] = pixel(d.xMap, at[d.x]), [y, , over] = d.y ? pixel(d.yMap, at[d.y]) : [0];
+      let [x, along] = pixel(d.xMap, at[d.x]), [y, , over] = d.y ? pixel(d.yMap, at[d.y]) : [0];
+      if (d.floor && at.threshold == -Infinity) x = Number(d.floor);
       const shown = !isNaN(x + y) && !over;
       marker.setAttribute("visibility", shown ? "visible" : "hidden");
       if (shown) marker.setAttribute("transform", `translate(${x} ${y})`);
@@ -72,13 +80,20 @@ for (const box of document.querySelectorAll(".explorer")) {
 
 
 def as_page(title: str, sections: list[Section], models: dict[str, Model], cost: Any) -> str:
-    body = [
-        f"<section>{_heading(s.title)}{''.join(map(_block, s.blocks))}</section>" for s in sections
-    ]
     drawn = dict(list(models.items())[:MOST_MODELS_DRAWN])
     cost = cost if isinstance(cost, Cost) else None
-    after_findings = 1 + [section.title for section in sections].index("Findings")
-    body[after_findings:after_findings] = _pictures(drawn, cost)
+    body, waiting = [], dict(drawn)
+    for heading, blocks, name in sections:
+        if name == next(iter(drawn)) and name in waiting:
+            body.append(_together(drawn))
+        body.append(f"<section>{_heading(heading)}{''.join(map(_block, blocks))}</section>")
+        if name in waiting:  # A model's charts follow its headline figures.
+            model = waiting.pop(name)
+            if model.sweep:
+                heading = titled(name, "the trade-off", models)
+                body.append(_explorer(heading, model, model.sweep, cost))
+            else:
+                body.append(_classes(titled(name, "charts", models), model))
     if len(drawn) < len(models):
         body.append(_block(f"Only the first {len(drawn)} models are drawn."))
     policy = (
@@ -107,45 +122,45 @@ def _heading(title: str) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Table):
-        return f'<div class="table">{html_table(block.rows, left=block.left)}</div>'
+        cells = html_table(block.rows, left=block.left)
+        return f'<div class="table names{block.left}">{cells}</div>'
     if isinstance(block, str):
         return f"<p>{_text(block)}</p>"
     return "<ul>" + "".join(f"<li>{_text(item)}</li>" for item in block) + "</ul>"
 
 
-def _charts(figures: Iterable[plot.Figure], scale: float = 1) -> str:
+def _charts(figures: Iterable[plot.Figure], scale: float = 1, kind: str = "pairs") -> str:
     tags = (f'<figure style="width:{scale * f.width:.0f}px">{f.to_svg()}</figure>' for f in figures)
-    return f'<div class="charts">{"".join(tags)}</div>'
+    return f'<div class="charts {kind}">{"".join(tags)}</div>'
 
 
-def _pictures(models: dict[str, Model], cost: Cost | None) -> Iterator[str]:
+def _together(models: dict[str, Model]) -> str:
     sweeps = {name: m.sweep for name, m in models.items() if m.sweep and m.sweep.roc_auc >= 0}
-    if len(sweeps) > 1:
-        together = _charts([plot.roc(sweeps), plot.pr(sweeps)])
-        yield f"<section>{_heading('All models')}{together}</section>"
-    for name, model in models.items():
-        if model.sweep:
-            yield _explorer(name, model, model.sweep, cost)
-        else:
-            figures = [] if model.truth.multilabel else [plot.confusion(model.matrix)]
-            figures += [plot.per_class(model.matrix)] if model.matrix.labels else []
-            yield f"<section>{_heading(f'{name}: pictures')}{_charts(figures)}</section>"
+    if len(sweeps) < 2:
+        return ""
+    charts = _charts([plot.roc(sweeps), plot.pr(sweeps)], scale=0.9)
+    return f"<section>{_heading('All models')}{charts}</section>"
 
 
-def _explorer(name: str, model: Model, sweep: Sweep, cost: Cost | None) -> str:
+def _classes(heading: str, model: Model) -> str:
+    matrix = model.matrix
+    many = len(matrix.labels) > 12  # Fewer are easier to find in their own order.
+    figures = [] if model.truth.multilabel else [plot.confusion(matrix, cluster=many)]
+    figures += [plot.per_class(matrix)] if matrix.labels else []
+    return f"<section>{_heading(heading)}{_charts(figures, kind='whole')}</section>"
+
+
+def _explorer(heading: str, model: Model, sweep: Sweep, cost: Cost | None) -> str:
     """The slider, the figures that follow it, and the charts whose markers it moves."""
     tuned = [choose_threshold(sweep).threshold] if sweep.positives else [inf]
     tuned += [choose_threshold(sweep, minimize=cost).threshold] if cost else []
     start = tuned[-1] if model.threshold is None else model.threshold
     thresholds = _stops(sweep, [start, *tuned])
-    metrics: dict[str, Any] = {
-        **{metric: metric for metric in _SHOWN},
-        **({"cost": cost} if cost else {}),
-    }
+    metrics: list[Any] = ["tp", "fn", "fp", "tn", *_SHOWN, *([cost] if cost else [])]
     stops = []
     for threshold in thresholds:
         read = sweep.at(threshold).value
-        texts = [number(read(metric)) for metric in ("tp", "fn", "fp", "tn", *metrics.values())]
+        texts = [number(read(metric)) for metric in metrics]
         numbers = [
             repr(threshold).replace("inf", "Infinity"),
             *(f"{read(m):.4f}" for m in _ON_AXES),
@@ -162,11 +177,13 @@ def _explorer(name: str, model: Model, sweep: Sweep, cost: Cost | None) -> str:
     if sweep._holds_probabilities:
         figures.append(plot.reliability(sweep))
     data, axes = json.dumps(stops, separators=(",", ":")), " ".join(("threshold", *_ON_AXES))
-    live = _block(matrix) + _block(Table([list(metrics), texts[4:]], left=0))
+    tables = [matrix, Table([_SHOWN, texts[4 : 4 + len(_SHOWN)]], left=0)]
+    tables += [Table([["cost"], texts[-1:]], left=0)] if cost else []  # Apart, so that it can wrap.
+    live = "".join(map(_block, tables))
     note = "" if model.threshold is not None else " It starts at a threshold tuned on these rows."
     return (
         f"""<section class="explorer" data-axes="{axes}" data-stops='{data}'>"""
-        f"{_heading(f'{name}: the trade-off')}"
+        f"{_heading(heading)}"
         f"<p>A lower threshold catches more, and raises more false alarms.{note}</p>"
         f'<div class="panel">Flag when score ≥ <b><output>{start!r}</output></b>'
         f'<input type="range" max="{len(stops) - 1}" value="{first}" aria-label="Threshold" '

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
+from math import fsum
 from typing import Any
 
 from .._core import BinaryConfusion, InputError, MultiLabelConfusion, storage
 from .._core.metric import BY_NAME
 from .._core.names import AVERAGES
+from .._core.text import quoted
 from .._decision import Choice, Cost, choose_threshold
-from .._diagnosis import coverage, diagnose, group_gaps, override_effect
+from .._diagnosis import coverage, diagnose, group_gaps, mixes, override_effect
 from .._stats import baseline_test, calibration, closed_form, compare_labels, paired_delong
 from .model import Model
 
@@ -24,7 +26,8 @@ ORDERS: dict[str, Callable[[Data], float]] = {
     "support": lambda row: -row["support"],
 }
 _TWO_CLASS = tuple(dict.fromkeys(metric.name for metric in BY_NAME.values()))
-_AREAS = ("roc_auc", "average_precision")
+AREAS = ("roc_auc", "average_precision")
+LOSSES = ("log_loss", "brier", "ece")
 _MOST_CLASSES_PAIRED = 100  # One-against-one AUC costs a step for each pair.
 
 
@@ -37,6 +40,8 @@ def summarise(
     summaries = {}
     for name, model in models.items():
         summaries[name] = summary = {**_measure(model, sort, mix), **_extras(model, ids)}
+        if mix is not None:
+            summary["reweighted"] = _reweighted(model, mix)
         if cost is not None:
             summary["cost"] = _cost(model, cost)
         if before is not None and model.y_pred:
@@ -70,8 +75,8 @@ def _measure(model: Model, sort: str, mix: Any = None) -> Data:
         data["intervals"].update(_intervals(value, names))
 
     if sweep:
-        add(sweep, _AREAS)
-        data["baseline"] = dict(zip(_AREAS, (0.5, sweep.value("prevalence"))))
+        add(sweep, AREAS)
+        data["baseline"] = dict(zip(AREAS, (0.5, sweep.value("prevalence"))))
         if sweep._ranking.positives:
             data["best_f1"] = _tuned(choose_threshold(sweep, maximize="f1"))
     if confusion:
@@ -99,7 +104,7 @@ def _measure(model: Model, sort: str, mix: Any = None) -> Data:
         ]
         data["per_class"] = sorted(rows, key=ORDERS[sort])
     if (chances := model.probabilities) and not sweep:
-        for how, name in ((how, name) for how in ("macro", "weighted") for name in _AREAS):
+        for how, name in ((how, name) for how in ("macro", "weighted") for name in AREAS):
             metrics[f"{how}_{name}"] = chances.average(name, how, undefined=0)
         names = [f"top{k}_accuracy" for k in (2, 3, 5) if k < len(chances.labels)]
         names += ["ovo_roc_auc"] * (len(chances.labels) <= _MOST_CLASSES_PAIRED)
@@ -158,8 +163,37 @@ def _extras(model: Model, ids: Any) -> Data:
     return data
 
 
+def _reweighted(model: Model, mix: Any) -> Data:
+    """The headline metrics at production's mix. Empty if a class has no rows to re-weight."""
+    if two := model.sweep or model.confusion:
+        if not (two.positives and two.negatives):
+            return {}
+        given = mixes._checked(mix, [model.truth.positive])
+        share = given[model.truth.positive] / (1 if mixes._partial(given) else fsum(given.values()))
+        sources = (model.sweep, AREAS), (model.confusion, ("accuracy", *PER_CLASS))
+        moved = [(value.at_prevalence(share), names) for value, names in sources if value]
+        return {"prevalence": share, **{n: v.value(n) for v, names in moved for n in names}}
+    if model.truth.multilabel:  # Each label has its own share, so only their average is known.
+        shares = dict(mix.items())
+        each = [
+            c.at_prevalence(shares[label]) if label in shares and c.positives and c.negatives else c
+            for label, c in model.matrix.per_class.items()
+            if c.positives or c.flagged
+        ]
+        values = {name: [c.value(name) for c in each] for name in PER_CLASS if each}
+        return {f"macro_{n}": fsum(x for x in v if x == x) / len(v) for n, v in values.items()}
+    matrix = mixes.many_classes(model.matrix, mix)[1]
+    averages = {f"macro_{name}": matrix.average(name, undefined=0) for name in PER_CLASS}
+    return {"accuracy": matrix.accuracy, **averages}
+
+
 def _cost(model: Model, cost: Any) -> Data:
     if not isinstance(cost, Cost):
+        if not hasattr(cost, "keys") or {"fp", "fn"}.intersection(cost.keys()):
+            raise InputError(
+                f"cost is {quoted(cost)}. Pass a Cost, such as Cost(fp=1, fn=20), or a dictionary "
+                "from (true, predicted) pairs to numbers."
+            )
         if not model.matrix:
             raise InputError(
                 "A cost for each pair needs predicted labels or a threshold. Give one."

@@ -23,7 +23,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
-from math import isfinite
+from math import inf, isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from .._core import BinaryConfusion, BinnedSweep, Sweep
@@ -163,13 +163,19 @@ def _axis(letter: str, measures: str, scale: Scale) -> dict[str, str]:
     }
 
 
-def mark_line(page: Page, threshold: float | None, x: Scale, top: float, bottom: float) -> None:
+def mark_line(
+    page: Page, threshold: float | None, x: Scale, top: float, bottom: float, slot: float = 0
+) -> None:
+    """A threshold of -inf flags every row, so it stands left of any `slot` for such scores."""
     if threshold is not None:
         along = (x(threshold) - x.start) / (x.end - x.start)
         label = _label(threshold, "", top - 14, 0 if along < 0.2 else 1 if along > 0.8 else 0.5)
         shapes: list[Shape] = [Line([(0, top - 5), (0, bottom)], INK, 1.5), label]
         data = {"model": "", **_axis("x", "threshold", x)}
-        page.shapes.append(Group(x(threshold), 0, shapes, "clf-marker", data))
+        if slot:
+            data["floor"] = f"{x.start - slot:g}"
+        at = x(threshold) if threshold > -inf else x.start - slot
+        page.shapes.append(Group(at, 0, shapes, "clf-marker", data))
 
 
 def mark_point(

@@ -174,6 +174,10 @@ def _heading(
     page.y += 14 * (cut is not None)
 
 
+def _slot(sweep: AnySweep) -> int:
+    return _SLOT * (sweep._ranking.extremes()[0] == -inf)
+
+
 def _score_frame(
     page: Page,
     sweep: AnySweep,
@@ -182,7 +186,7 @@ def _score_frame(
     height: int,
     marks: Ticks,
 ) -> tuple[Scale, Scale]:
-    indent = _SLOT * (sweep._ranking.extremes()[0] == -inf)
+    indent = _slot(sweep)
     x, y = frame(page, (*ends, "Score"), up, height, y_ticks=marks, indent=indent)
     if indent:
         text = "-inf" if sweep._edges is None else "lower"
@@ -193,7 +197,7 @@ def _score_frame(
 def _end_classes(
     page: Page, sweep: AnySweep, cut: float | None, x: Scale, y: Scale, description: str
 ) -> Figure:
-    mark_line(page, cut, x, y.end, y.start)
+    mark_line(page, cut, x, y.end, y.start, _slot(sweep))
     totals = sweep._ranking.positives.total, sweep._ranking.negatives.total
     unit = "rows" if sweep._whole else "by weight"
     entries: list[Entry] = [
