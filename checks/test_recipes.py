@@ -10,7 +10,7 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
-from clfmetrics import ConfusionMatrix, Sweep
+from clfmetrics import ConfusionMatrix, Sweep, compat, examples
 
 from .documented import ROOT, run
 
@@ -78,3 +78,24 @@ def test_the_areas_under_the_matplotlib_curves(tmp_path, monkeypatch):
         x, y = names[side].lines[0].get_path().vertices.T
         assert np.trapezoid(y, x) == pytest.approx(peer(IS_SPAM, SPAM["score"]), abs=1e-12)
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_arithmetic_on_the_results_of_compat():
+    given = {"y_true": IS_SPAM, "y_pred": SPAM["score"] >= 0.5, "scores": SPAM["score"]}
+    names = run("scikit-learn.md", "Lists in place of arrays", **given)
+    table = metrics.confusion_matrix(IS_SPAM, given["y_pred"])
+    assert [names[cell] for cell in ("tn", "fp", "fn", "tp")] == table.ravel().tolist()
+    fpr, tpr, thresholds = metrics.roc_curve(IS_SPAM, SPAM["score"])
+    assert names["best"] == thresholds[np.argmax(tpr - fpr)]
+
+
+def test_make_scorer_takes_the_functions_of_compat():
+    X, y = make_classification(100, random_state=0)
+    model = LogisticRegression().fit(X, y)
+    ours, theirs = (metrics.make_scorer(m.fbeta_score, beta=2) for m in (compat, metrics))
+    assert ours(model, X, y) == pytest.approx(theirs(model, X, y), abs=1e-12)
+
+
+@pytest.mark.parametrize("generate", [examples.scored, examples.intents])
+def test_the_examples_take_numpy_integers(generate):
+    assert generate(np.int64(20), seed=np.int64(3)) == generate(20, seed=3)

@@ -168,3 +168,18 @@ def test_errors(call, message):
     with pytest.raises(InputError) as caught:
         call()
     assert str(caught.value) == message
+
+
+def test_a_dictionary_of_target_names_gives_its_keys():
+    report = compat.classification_report(Y, Y, target_names={"no": 0, "yes": 1}, output_dict=True)
+    assert list(report)[:2] == ["no", "yes"]
+
+
+def test_curves_drop_only_the_points_that_add_nothing():
+    y, scores = [1, 1, 1, 0, 0, 0, 1], [7, 6, 5, 4, 3, 2, 1]
+    thin = {"drop_intermediate": True}
+    assert compat.roc_curve(y, scores, **thin)[2] == [inf, 7, 5, 2, 1]
+    assert compat.precision_recall_curve(y, scores, **thin)[2] == [1, 2, 5, 6, 7]
+    assert compat.det_curve(y, scores, **thin) == ([1, 1, 0], [0, 0.25, 0.25], [1, 2, 5])
+    assert compat.roc_curve([0, 1], [3, 3], **thin) == ([0, 1], [0, 1], [inf, 3])
+    assert compat.precision_recall_curve([0, 1], [3, 3], **thin) == ([0.5, 1], [1, 0], [3])

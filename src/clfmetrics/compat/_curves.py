@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import compress, starmap
 from math import fsum, nan
+from operator import ne, or_, sub, truediv
 from typing import Any
 
 from .._core import InputError, Sweep
@@ -14,7 +17,7 @@ from .._core.thresholded import rank
 from ._targets import Rows, classes_of, read
 
 Lists = tuple[list[float], list[float], list[float]]
-Point = tuple[float, ...]  # tp, fp, fn, tn and the threshold.
+Points = list[list[float]]  # Five columns: tp, fp, fn, tn and the threshold.
 
 
 def roc_curve(
@@ -26,10 +29,11 @@ def roc_curve(
     drop_intermediate: bool = True,
 ) -> Lists:
     """False-positive rates, recalls and their thresholds, which fall from infinity."""
-    start, *points = _points(y_true, y_score, pos_label, sample_weight)
-    if drop_intermediate:
-        points = _without(points, _same_step)
-    return _axes([start, *points], "fpr", "recall")
+    points = _points(y_true, y_score, pos_label, sample_weight)
+    if drop_intermediate:  # Infinity and the highest score both stay.
+        tp, fp = points[:2]
+        points = _thinned(points, map(or_, _bends(tp[1:]), _bends(fp[1:])), lead=2)
+    return _axes(points, "fpr", "recall")
 
 
 def precision_recall_curve(
@@ -41,9 +45,9 @@ def precision_recall_curve(
     drop_intermediate: bool = False,
 ) -> Lists:
     """Precisions, recalls and rising thresholds. The last point, (1, 0), has no threshold."""
-    points = _points(y_true, y_score, pos_label, sample_weight)[:0:-1]
+    points = [column[:0:-1] for column in _points(y_true, y_score, pos_label, sample_weight)]
     if drop_intermediate:
-        points = _without(points, _same_recall)
+        points = _without_level_recall(points)
     precision, recall, thresholds = _axes(points, "precision", "recall", undefined=1.0)
     return [*precision, 1.0], [*recall, 0.0], thresholds
 
@@ -56,12 +60,12 @@ def det_curve(
     drop_intermediate: bool = False,
 ) -> Lists:
     """False-positive rates, miss rates and rising thresholds, from no miss to no false alarm."""
-    points = _points(y_true, y_score, pos_label, sample_weight, two_classes=True)[::-1]
+    points = _points(y_true, y_score, pos_label, sample_weight, two_classes=True)
     if drop_intermediate:
-        points = _without(points, _same_recall)
-    first = max(i for i, point in enumerate(points) if not point[2])
-    last = min(i for i, point in enumerate(points) if not point[1])
-    return _axes(points[first : last + 1], "fpr", "fnr")
+        points = _without_level_recall(points)
+    _, fp, fn, _, _ = points
+    span = slice(fp.count(0) - 1, fn.index(0) + 1)
+    return _axes([column[span][::-1] for column in points], "fpr", "fnr")
 
 
 def auc(x: Rows, y: Rows) -> float:
@@ -94,7 +98,7 @@ def default_positive(classes: list[Any]) -> int:
 
 def _points(
     y_true: Rows, y_score: Rows, positive: Any, weights: Any, two_classes: bool = False
-) -> list[Point]:
+) -> Points:
     """The counts at infinity, and then at each score from the highest down."""
     truth, scores, weights = read(weights, y_true=y_true, y_score=y_score)
     classes = classes_of(truth)
@@ -102,32 +106,33 @@ def _points(
         raise InputError(f"y_true holds {listed(classes)}, but this curve needs two classes.")
     positive = default_positive(classes) if positive is None else positive
     cuts = sweep_of(mask_of(truth, positive), numbers(scores, "y_score"), weights)._ranking.cuts()
-    return list(zip(*cuts.columns(), cuts.thresholds))
+    return list(map(list, (*cuts.columns(), cuts.thresholds)))
 
 
-def _same_step(before: Point, point: Point, after: Point) -> bool:
-    return (
-        point[0] - before[0] == after[0] - point[0] and point[1] - before[1] == after[1] - point[1]
-    )
+def _bends(counts: list[float]) -> Iterable[bool]:
+    """For each inner point, whether the step into it differs from the step out."""
+    steps = list(map(sub, counts[1:], counts))
+    return map(ne, steps, steps[1:])
 
 
-def _same_recall(before: Point, point: Point, after: Point) -> bool:
-    return before[0] == point[0] == after[0]
+def _without_level_recall(points: Points) -> Points:
+    tp = points[0]
+    return _thinned(points, map(ne, tp, tp[2:]))
 
 
-def _without(points: list[Point], is_needless: Any) -> list[Point]:
-    """Drop the points that, judged with their two neighbours, add nothing. The ends stay."""
-    inner = [b for a, b, c in zip(points, points[1:], points[2:]) if not is_needless(a, b, c)]
-    return [points[0], *inner, *points[1:][-1:]]
+def _thinned(points: Points, inner: Iterable[bool], lead: int = 1) -> Points:
+    """Keep the first `lead` points, the last one, and those between that `inner` marks."""
+    keep = [*[True] * lead, *inner, True]
+    return [list(compress(column, keep)) for column in points]
 
 
-def _axes(points: list[Point], *names: str, undefined: float = nan) -> Lists:
-    *counts, thresholds = zip(*points)
+def _axes(points: Points, *names: str, undefined: float = nan) -> Lists:
+    *counts, thresholds = points
     axes = []
     for metric in map(find, names):
-        values: list[float] = list(map(metric, *counts))
-        if values[0] != values[0]:  # A class is absent, so the whole axis is undefined.
+        try:
+            axes.append(list(starmap(truediv, map(metric.fraction, *counts))))
+        except ZeroDivisionError:  # A class is absent, so the whole axis is undefined.
             warn(f"{metric.name} is {undefined} at every threshold, because {metric.undefined}.")
-            values = [undefined] * len(values)
-        axes.append(values)
-    return axes[0], axes[1], list(thresholds)
+            axes.append([undefined] * len(thresholds))
+    return axes[0], axes[1], thresholds

@@ -190,6 +190,8 @@ def classification_report(
     """Precision, recall, F1 and support for each label, then the averages: as text or a dict."""
     targets = Targets(y_true, y_pred, sample_weight)
     classes = targets.chosen(labels)
+    if isinstance(target_names, dict):  # Name -> number, of which the names are wanted.
+        target_names = list(target_names)
     names = list(
         map(str, classes if target_names is None else as_list(target_names, "target_names"))
     )

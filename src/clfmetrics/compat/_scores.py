@@ -165,10 +165,12 @@ def brier_score_loss(
         if pos_label is None:
             greater = not isinstance(classes[0], str) and classes not in ([0], [-1])
             pos_label = classes[-1] if greater else default_positive(classes)
-        pairs = [(mask_of(truth, pos_label), checked_probabilities(rows, "y_proba"))] * 2
+        pairs = [(mask_of(truth, pos_label), checked_probabilities(rows, "y_proba"))]
     sides = (split_by_class(mask, values, weights) for mask, values in pairs)
     total = fsum([mean_loss(squared_error, own, rest) for own, rest in sides])
-    halved = len(pairs) == 2 if scale_by_half == "auto" else scale_by_half
+    if len(pairs) == 1:  # The other class's errors are the same.
+        total *= 2
+    halved = len(pairs) <= 2 if scale_by_half == "auto" else scale_by_half
     return total / 2 if halved else total
 
 
