@@ -95,3 +95,11 @@ def test_a_bad_size_is_refused(generate, n):
 def test_a_bad_share_is_refused(name, value):
     with pytest.raises(InputError, match=f"^{name} is "):
         examples.scored(**{name: value})
+
+
+@pytest.mark.parametrize("generate", [examples.scored, examples.intents])
+@pytest.mark.parametrize("seed", [None, -1, 0.5, "alice"])
+def test_a_bad_seed_is_refused(generate, seed):
+    with pytest.raises(InputError) as caught:
+        generate(5, seed=seed)
+    assert str(caught.value) == f"seed is {seed!r}. Pass a whole number from 0 up."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import exp, log, sqrt
+from operator import index
 from random import Random
 from statistics import NormalDist
 from typing import Any
@@ -65,12 +66,14 @@ def scored(n: int = 1000, *, auc: float = 0.9, prevalence: float = 0.1, seed: in
     >>> sum(rows.y_true)
     50
 
-    The evidence in each class is normal, with equal spread. From an AUC of 0.5 up the score is
-    the true probability; below that the model is just as informed, but points the wrong way. The
-    AUC of a sample differs from `auc` by chance. `y_pred` flags scores from 0.5 up.
+    The evidence in each class is normal, with equal spread. Above an AUC of 0.5 the score is the
+    true probability; below it the model is just as informed, but points the wrong way. The AUC
+    of a sample differs from `auc` by chance. `n * prevalence` rows, rounded, are positive, which
+    may be none. `y_pred` flags scores from 0.5 up.
     """
     auc, prevalence = as_share(auc, "auc"), as_share(prevalence, "prevalence")
-    random, positives = Random(seed), round(_checked_size(n) * prevalence)
+    n, random = _checked_size(n), _seeded(seed)
+    positives = round(n * prevalence)
     y_true = _shuffled([1] * positives + [0] * (n - positives), random)
     gap, prior = sqrt(2) * _NORMAL.inv_cdf(auc), log(prevalence / (1 - prevalence))
     steepness = abs(gap) or 0.1  # A model that knows nothing still gives varied scores.
@@ -88,11 +91,11 @@ def intents(n: int = 2000, *, seed: int = 0) -> Sample:
 
     `scores` holds the model's confidence in the label that it predicts.
     """
-    random, total = Random(seed), 0.0
+    n, random, total = _checked_size(n), _seeded(seed), 0.0
     y_true: list[str] = []
     for name, (share, _) in _INTENTS.items():
         total += share
-        y_true += [name] * (round(_checked_size(n) * total) - len(y_true))
+        y_true += [name] * (round(n * total) - len(y_true))
     y_true, y_pred, confidence = _shuffled(y_true, random), [], []
     for truth in y_true:
         clarity = _INTENTS[truth][1]
@@ -112,6 +115,13 @@ def _shuffled(rows: list[Any], random: Random) -> list[Any]:
 
 
 def _checked_size(n: int) -> int:
-    if not isinstance(n, int) or not 1 <= n <= MAX_ROWS:
+    if not hasattr(n, "__index__") or not 1 <= n <= MAX_ROWS:
         raise InputError(f"n is {quoted(n)}. Pass a whole number of rows from 1 to {MAX_ROWS:,}.")
-    return n
+    return index(n)
+
+
+def _seeded(seed: int) -> Random:
+    """`Random` itself would take None for "never the same", and -1 for 1."""
+    if not hasattr(seed, "__index__") or seed < 0:
+        raise InputError(f"seed is {quoted(seed)}. Pass a whole number from 0 up.")
+    return Random(index(seed))
