@@ -69,7 +69,7 @@ def test_class_probabilities(digits, weigh):
         assert value.average("average_precision", how) == close(area)
     for how in ("macro", "weighted") if weights is None else ():
         area = metrics.roc_auc_score(true, rows, multi_class="ovo", average=how)
-        assert value.roc_auc_ovo(how) == close(area)
+        assert value.ovo_roc_auc(how) == close(area)
     for k in (1, 2, 5):
         share = metrics.top_k_accuracy_score(true, rows, k=k, **weighted)
         assert value.top_k_accuracy(k) == close(share)

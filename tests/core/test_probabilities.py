@@ -87,7 +87,7 @@ def test_areas_match_fractions(sample):
         area = sum(slow_auc(against_rest(kept, label)) for label in pair) / 2
         pairs.append((area, sizes[pair[0]] + sizes[pair[1]]))
     assert value.value("ovo_roc_auc") == close(sum(area for area, _ in pairs) / 3)
-    assert value.roc_auc_ovo("weighted") == close(mean(pairs))
+    assert value.ovo_roc_auc("weighted") == close(mean(pairs))
 
 
 @given(samples())
@@ -138,7 +138,7 @@ def test_rounding_is_tolerated_and_a_uniform_guess_earns_nothing():
 
 def test_an_absent_class_counts_only_if_it_is_predicted():
     quiet = build(["c", "a"], ROWS[:2], labels=LABELS)
-    assert quiet.average("roc_auc") == quiet.roc_auc_ovo() == 1
+    assert quiet.average("roc_auc") == quiet.ovo_roc_auc() == 1
     wrong = build(["c", "a", "a"], ROWS[:3], labels=LABELS)
     with pytest.warns(MetricsWarning, match="roc_auc is undefined for 'b'"):
         assert wrong.average("roc_auc") == (1 + 0.5 + 0) / 3
@@ -147,7 +147,7 @@ def test_an_absent_class_counts_only_if_it_is_predicted():
 
 def test_no_rows_give_nan():
     empty = build([], [], labels=LABELS)
-    results = [empty.log_loss, empty.brier, empty.top_k_accuracy(1), empty.roc_auc_ovo()]
+    results = [empty.log_loss, empty.brier, empty.top_k_accuracy(1), empty.ovo_roc_auc()]
     assert all(map(math.isnan, results))
 
 
@@ -213,7 +213,7 @@ def test_printing():
         ),
         (
             lambda: build(TRUTH, COLUMNS).top_k_accuracy(0),
-            "k is 0. Pass a whole number of classes, 1 or more.",
+            "k is 0. Pass a whole number, 1 or more.",
         ),
         (
             lambda: build(TRUTH, COLUMNS).value("auc"),
@@ -229,7 +229,7 @@ def test_printing():
             "or matrix.average for a metric such as 'f1'.",
         ),
         (
-            lambda: build(TRUTH, COLUMNS).roc_auc_ovo("micro"),
+            lambda: build(TRUTH, COLUMNS).ovo_roc_auc("micro"),
             "how is 'micro'. Pairs are averaged by 'macro' or 'weighted'.",
         ),
     ],

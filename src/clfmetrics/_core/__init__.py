@@ -2,6 +2,10 @@
 
 It imports nothing from the rest of the package, and works if this folder is copied alone.
 A good order to read it in: `formulas`, `confusion`, `matrix`, `ranking`, `areas`, `sweep`.
+`binned`, `probabilities` and `multilabel` build on those, and can wait.
+
+Each file sets its own `TYPE_CHECKING = False`, which type checkers understand, because importing
+`typing` would take longer than importing the whole core.
 """
 
 from .binned import BinnedSweep

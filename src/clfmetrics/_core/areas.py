@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from .ranking import Ranking
 
 
-def roc_auc(ranking: Ranking, tie: int = 1) -> float:
-    """The share of (positive, negative) pairs in the right order. A tie earns `tie` halves."""
+def roc_auc(ranking: Ranking, tie_halves: int = 1) -> float:
+    """The share of (positive, negative) pairs in the right order. A tie earns half a pair.
+
+    With `tie_halves` of 0 or 2, ties count as wrong or as right.
+    """
     positives, negatives = ranking.positives, ranking.negatives
     if not (positives and negatives):
         return nan
@@ -26,13 +29,13 @@ def roc_auc(ranking: Ranking, tie: int = 1) -> float:
     if positives.whole:
         wins = sum(beaten if positives.weights is None else map(mul, own, beaten))
         ties = sum([own[i] * others[places[i]] for i in tied])
-        return (2 * wins + tie * ties) / (2 * positives.total * negatives.total)
+        return (2 * wins + tie_halves * ties) / (2 * positives.total * negatives.total)
     # Shares first, since a product of two weights could overflow or vanish.
     everyone = negatives.total
     wins = fsum(map(mul, own, map(truediv, beaten, repeat(everyone))))
     ties = fsum([own[i] * (others[places[i]] / everyone) for i in tied])
     perfect = places[0] == len(negatives)  # Rounding must not take it below 1, or above.
-    return 1.0 if perfect else min(1.0, (wins + tie * ties / 2) / positives.total)
+    return 1.0 if perfect else min(1.0, (wins + tie_halves * ties / 2) / positives.total)
 
 
 def average_precision(ranking: Ranking, prevalence: float | None) -> float:

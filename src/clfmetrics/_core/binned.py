@@ -10,13 +10,15 @@ from math import inf
 from . import areas, storage
 from .confusion import BinaryConfusion
 from .errors import InputError
-from .inputs import all_floats, as_number, column, numbers, plain
+from .inputs import all_floats, are_whole, as_number, column, numbers
 from .names import score_metric
+from .options import as_whole
 from .ranking import Ranking
+from .scored_rows import read_scored_rows, split_by_class
 from .sorting import group_scores
 from .tally import Tally
 from .text import number, quoted
-from .thresholded import Thresholded, read_scored_rows, split_by_class
+from .thresholded import Thresholded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ class BinnedSweep(Thresholded):
         """Count one batch of rows into the bins, in O(n log edges)."""
         checked = _checked_edges(edges)
         mask, scores, _, weights, positive = read_scored_rows(y_true, scores, positive, weights)
-        whole = not weights or type(weights[0]) is int
+        whole = are_whole(weights)
         sides = [_bin(*side, checked, whole) for side in split_by_class(mask, scores, weights)]
         return cls._of(Ranking(*sides), positive, None, checked)
 
@@ -73,10 +75,7 @@ class BinnedSweep(Thresholded):
         )
         if not scores:
             raise InputError("sample has no finite score. Pass scores like those that will come.")
-        if not isinstance(bins := plain(bins), int) or not 1 <= bins <= MAX_EDGES:
-            raise InputError(
-                f"bins is {quoted(bins)}. Pass a whole number from 1 to {MAX_EDGES:,}."
-            )
+        bins = as_whole(bins, "bins", low=1, high=MAX_EDGES)
         return list(dict.fromkeys(scores[i * len(scores) // bins] for i in range(bins)))
 
     @property
@@ -90,7 +89,9 @@ class BinnedSweep(Thresholded):
 
         They differ by the share of pairs that fall into one bin. This is not sampling error.
         """
-        return areas.roc_auc(self._ranking, tie=0), areas.roc_auc(self._ranking, tie=2)
+        return areas.roc_auc(self._ranking, tie_halves=0), areas.roc_auc(
+            self._ranking, tie_halves=2
+        )
 
     def at(self, threshold: float, *, inclusive: bool = True) -> BinaryConfusion:
         """The confusion from flagging `score >= threshold`, which must be an edge or infinite."""

@@ -6,13 +6,13 @@ from itertools import compress
 from operator import add
 
 from . import counts, formulas, fscore, storage
+from .adding import TwoClass
 from .arithmetic import add_up
 from .errors import InputError
-from .inputs import MAX_TOTAL_WEIGHT, as_number, as_share, checked_counts, columns, plain
+from .inputs import MAX_TOTAL_WEIGHT, are_whole, as_number, as_share, checked_counts, columns, plain
 from .labels import both, inverted, mark_positives
 from .metric import BY_NAME, Metric
 from .names import find, lookup, name_of
-from .record import TwoClass
 from .text import html_table, number, quoted, table
 
 TYPE_CHECKING = False
@@ -89,8 +89,14 @@ class BinaryConfusion(TwoClass):
             fp, fn = flags.count(1) - tp, truth.count(1) - tp
             return cls._of((tp, fp, fn, len(truth) - tp - fp - fn), positive)
         weights = checked_counts(weights)
-        whole = not weights or type(weights[0]) is int
-        cells = [both(t, f) for f in (flags, inverted(flags)) for t in (truth, inverted(truth))]
+        whole = are_whole(weights)
+        negative, spared = inverted(truth), inverted(flags)
+        cells = (
+            both(truth, flags),
+            both(negative, flags),
+            both(truth, spared),
+            both(negative, spared),
+        )
         return cls._of([add_up(compress(weights, cell), whole) for cell in cells], positive)
 
     tp = _property(counts.tp)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 
-TYPE_CHECKING = False  # Importing `typing` would cost more than the whole core.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any

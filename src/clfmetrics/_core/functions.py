@@ -17,14 +17,14 @@ from itertools import compress
 from . import averages, formulas, fscore
 from .confusion import BinaryConfusion
 from .errors import InputError, warn
-from .inputs import checked_counts, checked_probabilities, columns
+from .inputs import checked_counts, checked_probabilities, columns, refuse_empty
 from .labels import listed_labels, mark_positives, warn_of_lookalikes
 from .losses import clipped_surprise, mean_loss, squared_error
 from .matrix import ConfusionMatrix
 from .pairs import count_pairs
+from .scored_rows import split_by_class
 from .sweep import Sweep
 from .text import listed, quoted
-from .thresholded import split_by_class
 from .undefined import settle
 
 TYPE_CHECKING = False
@@ -226,11 +226,6 @@ def brier(
     0.125
     """
     return _loss(squared_error, y_true, probabilities, positive, weights)
-
-
-def refuse_empty(total: float) -> None:
-    if not total:
-        raise InputError("There are no rows, or none with a weight above 0. Pass at least one.")
 
 
 def _matrix(y_true: Labels, y_pred: Labels, weights: Weights) -> ConfusionMatrix:

@@ -196,6 +196,16 @@ def checked_counts(values: list[Any], name: str = "weights") -> list[float]:
     return values if floats else list(map(float, values))
 
 
+def are_whole(counts: list[float] | None) -> bool:
+    """Whether checked weights are numbers of rows. No weights at all are."""
+    return not counts or type(counts[0]) is int
+
+
+def refuse_empty(total: float) -> None:
+    if not total:
+        raise InputError("There are no rows, or none with a weight above 0. Pass at least one.")
+
+
 def _float_sum(values: list[float]) -> float:
     try:
         return sum(values, 0.0)

@@ -24,7 +24,8 @@ def mark_positives(named: dict[str, list[Any]], positive: Any) -> tuple[list[byt
     if positive is None or (type(positive) in (int, bool) and positive == 1):
         masks = _zeros_and_ones(named.values())
         if masks:
-            return masks, 1 if masks[0] and positive is None else positive
+            has_rows = bool(masks[0])  # An empty shard takes no label, so that it adds to any.
+            return masks, 1 if has_rows and positive is None else positive
     seen = {name: distinct(values, name) for name, values in named.items()}
     labels = check_labels(named, seen, expected=[positive])
     positive = settle_positive(positive, labels)
@@ -166,12 +167,8 @@ def _stray_score(
     for name, label in fractions:
         if label not in seen["y_true"]:
             return name, label
-    only_in_truth = all(name == "y_true" for name, _ in fractions)
-    return (
-        fractions[0]
-        if fractions and only_in_truth and not any(map(_is_fraction, expected))
-        else None
-    )
+    only_in_truth = {name for name, _ in fractions} == {"y_true"}  # Are the arguments swapped?
+    return fractions[0] if only_in_truth and not any(map(_is_fraction, expected)) else None
 
 
 def _is_fraction(label: Any) -> bool:
@@ -220,11 +217,16 @@ def _warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], row
         )
 
 
+def one_is_positive(labels: Iterable[Any]) -> bool:
+    """Whether the labels are coded so that the positive class goes without saying."""
+    return any(map(frozenset(labels).issubset, _BINARY_CODINGS))
+
+
 def settle_positive(positive: Any, labels: list[Any]) -> Any:
     if positive is None:
         if not labels:
             return None
-        if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:
+        if one_is_positive(labels):
             return 1
         remedy = "Name it with positive=..."
         if len(labels) > 2:

@@ -7,16 +7,19 @@ from operator import mul
 from types import MappingProxyType
 
 from . import storage
+from .adding import Additive
 from .arithmetic import divide, over_root
 from .averages import average
+from .class_tables import square_rows
 from .confusion import BinaryConfusion, checked_count
 from .errors import InputError
-from .inputs import as_list, checked_counts, columns
+from .inputs import are_whole, checked_counts, columns
 from .labels import check_labels, distinct, in_order, listed_labels, mixed_kinds
 from .names import AVERAGES, lookup, split_average, unknown
+from .options import as_whole
 from .pairs import Pairs, count_pairs, merge_pairs, regroup, total_cost, with_labels
 from .pile import Pile
-from .record import Additive, Record
+from .record import Record
 from .text import html_table, listed, number, quoted, table, width
 
 TYPE_CHECKING = False
@@ -58,14 +61,7 @@ class ConfusionMatrix(Additive):
 
     def __init__(self, counts: Iterable[Iterable[float]], *, labels: Iterable[Any]) -> None:
         classes = listed_labels(labels)
-        rows = [as_list(row, f"counts[{i}]") for i, row in enumerate(as_list(counts, "counts"))]
-        size = len(classes)
-        for place, row in [("counts", rows), *((f"counts[{i}]", r) for i, r in enumerate(rows))]:
-            if len(row) != size:
-                raise InputError(
-                    f"{place} has length {len(row)}, but there are {size} labels. "
-                    "Pass a square table, with a row and a column for each label."
-                )
+        rows = square_rows(counts, classes)
         cells = {
             (classes[i], classes[j]): count
             for i, row in enumerate(rows)
@@ -73,8 +69,7 @@ class ConfusionMatrix(Additive):
             if (count := checked_count(given, f"counts[{i}][{j}]"))
         }
         checked = checked_counts(list(cells.values()), "The counts")
-        whole = not checked or type(checked[0]) is int
-        self._hold(Pairs(classes, dict(zip(cells, checked)), whole))
+        self._hold(Pairs(classes, dict(zip(cells, checked)), are_whole(checked)))
 
     def _hold(self, pairs: Pairs) -> None:
         self._pile = Pile(pairs, merge_pairs)
@@ -225,6 +220,7 @@ class ConfusionMatrix(Additive):
         """The table as shares of each "true" row, each "predicted" column, or the "total".
 
         By row the diagonal is recall, and by column it is precision. An empty one is NaN.
+        scikit-learn's spellings, "pred" and "all", work too.
         """
         rows = self.counts
         if by == "true":
@@ -243,8 +239,7 @@ class ConfusionMatrix(Additive):
         """
         from heapq import nsmallest
 
-        if not hasattr(n, "__index__") or n < 0:
-            raise InputError(f"n is {quoted(n)}. Pass the number of pairs that you want.")
+        n = as_whole(n, "n", low=0)
         labels = self._pairs.labels
         mistakes = ((-count, i, j) for i, j, count in self._numbered_cells() if i != j)
         return [

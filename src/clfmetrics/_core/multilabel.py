@@ -6,16 +6,16 @@ from collections import Counter
 from itertools import compress
 from math import fsum, nan
 
+from .adding import Additive
 from .arithmetic import as_integers, divide
 from .averages import average
+from .class_tables import column_names, table_rows
 from .confusion import BinaryConfusion, measure
 from .errors import InputError
 from .inputs import as_list, check_same_index, checked_counts, columns, is_missing, plain
 from .labels import check_class_count, check_labels, distinct, in_order, listed_labels, mixed_kinds
 from .metric import canonical
 from .names import AVERAGES, lookup, name_of, split_average, unknown
-from .probabilities import column_names, table_rows
-from .record import Additive
 from .text import html_table, listed, number, quoted, table
 from .undefined import check_policy, stand_in
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from . import counts, formulas  # noqa: F401  (importing them defines their metrics)
 from .errors import InputError
 from .fscore import f_beta
-from .metric import BY_NAME, HIGHER, LOWER, Metric, canonical
+from .metric import BY_NAME, HIGHER, LOWER, NEITHER, Metric, canonical
 from .text import quoted, suggestion
 
 TYPE_CHECKING = False
@@ -22,6 +24,8 @@ SCORE_METRICS = {
     "log_loss": LOWER,
     "brier": LOWER,
 }
+_MANY_CLASS_METRICS = {"ovo_roc_auc": HIGHER, "exact_match": HIGHER, "hamming_loss": LOWER}
+_ABOVE_ONE = {"log_loss": inf, "brier": 2}  # The highest value of the others is 1.
 SCORE_ALIASES = {
     "auc": "roc_auc",
     "auroc": "roc_auc",
@@ -105,6 +109,26 @@ def name_of(metric: object) -> str:
     """What to call a metric, or a caller's own function, in a message or on an axis."""
     found = lookup(metric)
     return found.name if found else score_metric(metric) or getattr(metric, "__name__", str(metric))
+
+
+def full_name(metric: object) -> str:
+    """Like `name_of`, but seeing through an average: "TPR macro" is "macro_recall"."""
+    averaged = split_average(metric)
+    return f"{averaged[0]}_{name_of(averaged[1])}" if averaged else name_of(metric)
+
+
+def traits(metric: object) -> tuple[int, float, float]:
+    """Which way any metric is better, and its lowest and highest values, as far as we know."""
+    if isinstance(metric, str) and not lookup(metric):
+        metric = (split_average(metric) or ("", canonical(metric)))[1]
+        metric = metric.removeprefix("samples_").removesuffix("_samples")
+    if found := lookup(metric):
+        return found.better, found.low, found.high
+    name = score_metric(metric) or (metric if isinstance(metric, str) else "")
+    if name.startswith("top") and name.endswith("accuracy"):
+        return HIGHER, 0, 1
+    better = SCORE_METRICS.get(name) or _MANY_CLASS_METRICS.get(name)
+    return (better, 0, _ABOVE_ONE.get(name, 1)) if better else (NEITHER, -inf, inf)
 
 
 def unknown(metric: object, known: Iterable[str]) -> InputError:

@@ -8,7 +8,7 @@ from math import inf
 
 from .arithmetic import add_up, as_integers
 from .errors import InputError
-from .inputs import as_number, checked_counts
+from .inputs import are_whole, as_number, checked_counts
 from .labels import check_class_count, check_labels, distinct, in_order
 from .text import listed, quoted
 
@@ -74,7 +74,7 @@ def count_pairs(
     """Count the rows, then check the labels: there are far fewer pairs than rows."""
     named = {"y_true": y_true, "y_pred": y_pred}
     weights = None if weights is None else checked_counts(weights)
-    whole = not weights or type(weights[0]) is int
+    whole = are_whole(weights)
     try:
         rows = zip(y_true, y_pred)
         cells: dict[Any, Any] = Counter(rows) if weights is None else _group(zip(rows, weights))

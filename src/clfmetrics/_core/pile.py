@@ -18,7 +18,8 @@ class Pile:
     __slots__ = ("_parts", "_size", "_largest", "_merge")
 
     def __init__(self, part: Any, merge: Callable[[list[Any]], Any]) -> None:
-        self._parts: Any = part  # One part, or a list of two such trees: joining is O(1).
+        # One part, or a list of two such trees, as in [[a, b], c]: joining takes constant time.
+        self._parts: Any = part
         self._size = self._largest = len(part)
         self._merge = merge
 

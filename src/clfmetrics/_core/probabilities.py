@@ -9,19 +9,22 @@ from math import fsum
 from .areas import roc_auc
 from .arithmetic import add_up, divide
 from .averages import check_average, mean_over_classes
+from .class_tables import read_class_columns
 from .errors import InputError
-from .inputs import as_list, check_same_index, checked_counts, checked_probabilities, columns
-from .labels import check_labels, distinct, listed_labels
+from .inputs import (
+    are_whole,
+)
 from .losses import LOSSES, mean_loss, squared_error, surprise
 from .matrix import OVERALL_METRICS, ConfusionMatrix
 from .metric import canonical
 from .names import lookup, name_of, score_metric, split_average, unknown
+from .options import as_whole
 from .pairs import regroup
 from .ranking import Ranking, merge_rankings
+from .scored_rows import rank, split_by_class
 from .sweep import Sweep
 from .tally import Tally
-from .text import html_table, listed, number, printable, quoted, table
-from .thresholded import rank, split_by_class
+from .text import html_table, number, quoted, table
 from .undefined import check_policy
 
 TYPE_CHECKING = False
@@ -145,7 +148,7 @@ class ClassProbabilities:
         why = f"no row{', or every row,' if name == 'roc_auc' else ''} is of that class"
         return mean_over_classes(values, sizes, name, why, 0.0, undefined)
 
-    def roc_auc_ovo(self, how: str = "macro") -> float:
+    def ovo_roc_auc(self, how: str = "macro") -> float:
         """The ROC AUC of one class against one other, averaged over all pairs that occur.
 
         With "macro" (Hand and Till, 2001) the mix of classes does not affect it; "weighted"
@@ -175,7 +178,7 @@ class ClassProbabilities:
 
         The true class loses every tie, so that giving all classes the same probability earns 0.
         """
-        check_k(k)
+        k = as_whole(k, "k", low=1)
         rows = zip(zip(*self._columns), self._given_to_truth())
         hits = [sum(map(own.__le__, row)) <= k for row, own in rows]
         weights = self._weights or [1] * len(hits)
@@ -207,7 +210,7 @@ class ClassProbabilities:
 
     @property
     def _whole(self) -> bool:
-        return not self._weights or type(self._weights[0]) is int
+        return are_whole(self._weights)
 
     def value(self, metric: str) -> float:
         """A metric by name: "macro_roc_auc", "ovo_roc_auc", "top3_accuracy", "log_loss" and the
@@ -217,8 +220,8 @@ class ClassProbabilities:
         k = name.removeprefix("top").removesuffix("accuracy").strip("_")
         if name.startswith("top") and name.endswith("accuracy") and k.isdecimal() and not how:
             return self.top_k_accuracy(int(k))
-        if name in ("ovo_roc_auc", "roc_auc_ovo"):
-            return self.roc_auc_ovo(how or "macro")
+        if name == "ovo_roc_auc":
+            return self.ovo_roc_auc(how or "macro")
         if not (found := score_metric(name)):
             if lookup(name) or callable(metric):
                 return self.matrix.value(metric)
@@ -247,75 +250,3 @@ class ClassProbabilities:
         sweeps = self.per_class.items()
         body = [[label, *(number(sweep.value(name)) for name in names)] for label, sweep in sweeps]
         return [("class", *names), *body]
-
-
-def check_k(k: int) -> None:
-    if not hasattr(k, "__index__") or k < 1:
-        raise InputError(f"k is {quoted(k)}. Pass a whole number of classes, 1 or more.")
-
-
-def read_class_columns(
-    y_true: Iterable[Any], given: Any, labels: Iterable[Any] | None, weights: Iterable[float] | None
-) -> tuple[list[Any], list[int], list[list[float]], list[float] | None]:
-    """The labels, each row's position among them, a checked column for each, and the weights."""
-    truth, checked_weights = columns(y_true=y_true, weights=weights)
-    classes, named = _named_columns(given, None if labels is None else listed_labels(labels))
-    if len(classes) < 2:
-        raise InputError(
-            "probabilities needs a column for each of two classes or more. "
-            "For the positive class's column alone, use Sweep.from_scores."
-        )
-    check_same_index("probabilities", {"y_true": y_true, "probabilities": given})
-    by_class = []
-    for place, values in named.items():
-        check_same_index(place, {"y_true": y_true, "weights": weights, place: values})
-        by_class.append(checked_probabilities(columns(y_true=truth, **{place: values})[1], place))
-    position = {label: i for i, label in enumerate(classes)}
-    for label in distinct(truth, "y_true"):
-        if label not in position:
-            check_labels({"y_true": truth}, {"y_true": [label]})  # Says so if it is missing.
-            raise InputError(
-                f"y_true[{truth.index(label)}] is {quoted(label)}, but the columns are for "
-                f"{listed(classes)}. Give every class a column, under exactly its label."
-            )
-    rows = list(map(position.__getitem__, truth))
-    return classes, rows, by_class, None if weights is None else checked_counts(checked_weights)
-
-
-def _named_columns(given: Any, labels: list[Any] | None) -> tuple[list[Any], dict[str, Any]]:
-    """The classes, and each one's column under the name that an error would call it."""
-    if (names := column_names(given)) is not None:
-        if labels is not None and set(labels) != set(names):
-            raise InputError(
-                f"The columns are named {listed(names)}, but labels is {listed(labels)}. "
-                "Name the columns after their labels, or pass plain rows with labels."
-            )
-        names = labels or names
-        return names, {f"probabilities[{printable(repr(name))}]": given[name] for name in names}
-    if labels is None:
-        raise InputError(
-            "Which class is each column of probabilities for? Name them in order with labels=, "
-            "such as labels=model.classes_, or pass a mapping from label to column."
-        )
-    by_class = list(zip(*table_rows(given, "probabilities", len(labels)))) or [()] * len(labels)
-    return labels, {f"probabilities[:, {i}]": values for i, values in enumerate(by_class)}
-
-
-def column_names(given: Any) -> list[Any] | None:
-    """The keys of a mapping or the column names of a data frame. None for plain rows."""
-    if hasattr(given, "keys") and not hasattr(given, "dtype"):  # A Series has keys too.
-        return listed_labels(list(given.keys()))
-    names = getattr(given, "column_names", getattr(given, "columns", None))
-    return None if names is None else listed_labels(names)
-
-
-def table_rows(given: Any, name: str, size: int) -> Iterable[list[Any]]:
-    """The rows of a table, each checked to hold a value for each of `size` labels."""
-    for position, row in enumerate(as_list(given, name)):
-        values = row if type(row) is list else as_list(row, f"{name}[{position}]")
-        if len(values) != size:
-            raise InputError(
-                f"{name}[{position}] has length {len(values)}, but there are {size} labels. "
-                "Pass a value for each label in every row."
-            )
-        yield values

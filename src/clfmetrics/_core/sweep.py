@@ -6,11 +6,12 @@ from math import nan
 
 from . import areas
 from .errors import InputError, warn
-from .inputs import as_number
+from .inputs import all_floats, as_number
 from .losses import LOSSES, mean_loss
 from .names import SCORE_METRICS, score_metric
+from .scored_rows import rank, read_scored_rows
 from .text import number, quoted
-from .thresholded import Thresholded, rank, read_scored_rows
+from .thresholded import Thresholded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +54,13 @@ class Sweep(Thresholded):
         sweep = cls._of(rank(mask, scores, floats, weights), positive)
         warn_if_labels(sweep)
         return sweep
+
+    @classmethod
+    def _of_rows(
+        cls, mask: bytearray, scores: list[float], weights: list[float] | None, positive: Any = 1
+    ) -> Sweep:
+        """From rows that need no checking, and with no warning."""
+        return cls._of(rank(mask, scores, all_floats(scores), weights), positive)
 
     @property
     def _looks_like_labels(self) -> bool:

@@ -57,7 +57,9 @@ class Tally:
 
     def counts(self) -> Sequence[float]:
         """The count or weight at each score."""
-        return b"\1" * len(self.scores) if self.weights is None else self.weights
+        if self.weights is None:
+            return b"\1" * len(self.scores)  # A sequence of ones, at a byte each.
+        return self.weights
 
     def split(self, position: int) -> tuple[float, float]:
         """The totals below and above one position, in constant time."""

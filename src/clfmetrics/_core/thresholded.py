@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import compress
-from math import inf
-
 from . import storage
+from .adding import TwoClass
 from .confusion import BinaryConfusion, checked_prevalence
 from .curves import Curve, trace
 from .errors import InputError
-from .inputs import all_floats, as_number, checked_counts, columns, numbers
-from .labels import inverted, mark_positives
+from .inputs import all_floats, as_number
 from .metric import BY_NAME
 from .names import lookup, name_of, unknown
 from .pile import Pile
 from .ranking import Ranking, merge_rankings
-from .record import TwoClass
 from .tally import Tally
 from .text import html_table, number, table
 
@@ -27,38 +23,8 @@ if TYPE_CHECKING:
     from .confusion import MetricLike
 
     Self = TypeVar("Self", bound="Thresholded")
-    Side = tuple[list[float], "list[float] | None"]
 
 _SAME_AT_EVERY_THRESHOLD = ("positives", "negatives", "total", "prevalence", "majority_accuracy")
-
-
-def split_by_class(
-    mask: bytearray, scores: list[float], weights: list[float] | None
-) -> Iterable[Side]:
-    """The scores and weights of the positive rows, and then those of the negative rows."""
-    for side in (mask, inverted(mask)):
-        yield list(compress(scores, side)), None if weights is None else [*compress(weights, side)]
-
-
-def read_scored_rows(
-    y_true: Iterable[Any], scores: Iterable[float], positive: Any, weights: Iterable[float] | None
-) -> tuple[bytearray, list[float], bool, list[float] | None, Any]:
-    """The mask of positives, the scores, whether all are floats, the weights, and the label."""
-    y_true, scores, weights = columns(y_true=y_true, scores=scores, weights=weights)
-    (mask,), positive = mark_positives({"y_true": y_true}, positive)
-    floats = all_floats(scores)
-    if not (floats and sum(scores) < inf):
-        scores = numbers(scores, "scores")
-        floats = all_floats(scores)
-    return mask, scores, floats, None if weights is None else checked_counts(weights), positive
-
-
-def rank(
-    mask: bytearray, scores: list[float], floats: bool, weights: list[float] | None
-) -> Ranking:
-    whole = not weights or type(weights[0]) is int
-    sides = split_by_class(mask, scores, weights)
-    return Ranking(*[Tally.of(*side, whole, floats) for side in sides])
 
 
 class Thresholded(TwoClass):
@@ -98,6 +64,23 @@ class Thresholded(TwoClass):
     def _holds_probabilities(self) -> bool:
         lowest, highest = self._ranking.extremes()
         return 0 <= lowest <= highest <= 1
+
+    @property
+    def _default_threshold(self) -> float | None:
+        """0.5 where the scores are probabilities, and otherwise there is none."""
+        if edges := self._edges:
+            return 0.5 if edges[0] >= 0 and edges[-1] <= 1 and 0.5 in edges else None
+        return 0.5 if self._holds_probabilities else None
+
+    @property
+    def total(self) -> float:
+        """The number, or weight, of all the rows."""
+        return self._flag_nothing().total
+
+    @property
+    def prevalence(self) -> float:
+        """The share of the rows that are positive."""
+        return self._flag_nothing().prevalence
 
     @property
     def positives(self) -> float:

@@ -10,8 +10,8 @@ from typing import Any
 
 from .._core import ConfusionMatrix, Curve, InfeasibleError, InputError, Sweep
 from .._core.inputs import all_floats, as_number, as_share, checked_counts, columns, numbers
+from .._core.scored_rows import rank
 from .._core.text import number
-from .._core.thresholded import rank
 from .._decision import choose_threshold
 from .._decision.constraints import beside
 from .._decision.rounding import threshold_for

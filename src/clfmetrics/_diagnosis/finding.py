@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import erfc, sqrt
 from typing import Any
 
-from .._core.record import TwoClass
+from .._core.adding import TwoClass
 from .._core.text import listed
 from .._stats.binomial import upper_tail
 

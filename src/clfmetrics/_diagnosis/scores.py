@@ -8,8 +8,9 @@ from operator import eq
 from typing import Any
 
 from .._core import BinaryConfusion, BinnedSweep, ClassProbabilities, Sweep
+from .._core.scored_rows import rank
 from .._core.text import number
-from .._core.thresholded import Thresholded, rank
+from .._core.thresholded import Thresholded
 from .._decision import choose_threshold
 from . import classes
 from .calibrated import miscalibrated

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from .._core import ClassProbabilities
+from .._core.class_tables import column_names
 from .._core.errors import InputError
-from .._core.functions import refuse_empty
 from .._core.inputs import (
     as_list,
     as_number,
@@ -18,10 +18,10 @@ from .._core.inputs import (
     columns,
     numbers,
     plain,
+    refuse_empty,
 )
 from .._core.labels import check_labels, distinct, listed_labels, settle_positive
 from .._core.multilabel import indicated
-from .._core.probabilities import column_names
 from .._core.sweep import warn_if_labels
 from .._core.text import quoted
 from .._decision import Choice, Cost

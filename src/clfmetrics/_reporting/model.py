@@ -13,8 +13,8 @@ from .._core.inputs import all_floats
 from .._core.metric import canonical
 from .._core.names import lookup, name_of, score_metric, split_average
 from .._core.pairs import regroup
+from .._core.scored_rows import rank
 from .._core.text import listed, quoted
-from .._core.thresholded import rank
 from .._diagnosis.scores import default_threshold
 from .._diagnosis.suspects import Review
 from .._stats import calibration

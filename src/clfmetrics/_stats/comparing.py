@@ -16,9 +16,9 @@ from .._core.losses import LOSSES
 from .._core.matrix import OVERALL_METRICS, ConfusionMatrix
 from .._core.names import find, lookup, score_metric, split_average
 from .._core.pairs import Pairs
+from .._core.scored_rows import rank, split_by_class
 from .._core.sweep import Sweep, warn_if_labels
 from .._core.text import number
-from .._core.thresholded import rank, split_by_class
 from .binomial import boundary, upper_tail
 from .bootstrap import collect, p_value, percentiles, seeded
 from .closed import MANY_ROWS, SAME_AS_ACCURACY, Formula, formulas, variance_of_mean

@@ -13,10 +13,10 @@ from math import erfc, sqrt
 from operator import add, mul, sub
 
 from .._core.errors import InputError
+from .._core.scored_rows import split_by_class
 from .._core.sorting import ranks
 from .._core.sweep import Sweep
 from .._core.tally import Tally
-from .._core.thresholded import split_by_class
 from .binomial import z_score
 from .measuring import Ends, comparison, row_count
 from .results import Comparison

@@ -12,8 +12,8 @@ from .._core import InputError, Sweep
 from .._core.errors import warn
 from .._core.inputs import all_floats, numbers
 from .._core.names import find
+from .._core.scored_rows import rank
 from .._core.text import listed
-from .._core.thresholded import rank
 from ._targets import Rows, classes_of, read
 
 Lists = tuple[list[float], list[float], list[float]]

@@ -8,15 +8,16 @@ from math import fsum
 from typing import Any
 
 from .._core import ClassProbabilities, InputError, Sweep
+from .._core.class_tables import table_rows
 from .._core.errors import warn
 from .._core.inputs import as_number, checked_probabilities, numbers
 from .._core.labels import in_order, listed_labels
 from .._core.losses import clipped_surprise, mean_loss, squared_error
 from .._core.multilabel import indicated
 from .._core.names import AVERAGES
-from .._core.probabilities import check_k, table_rows
+from .._core.options import as_whole
+from .._core.scored_rows import split_by_class
 from .._core.text import listed, quoted
-from .._core.thresholded import split_by_class
 from ._curves import default_positive, mask_of, sweep_of
 from ._targets import Rows, check_option, check_pos_label, classes_of, read, width_of
 
@@ -63,7 +64,7 @@ def roc_auc_score(
         truth, dict(zip(classes, by_class)), weights=weights
     )
     if multi_class == "ovo":
-        return value.roc_auc_ovo(str(average))
+        return value.ovo_roc_auc(str(average))
     return _averaged(area, _masks(truth, classes), by_class, weights, average)
 
 
@@ -198,7 +199,7 @@ def top_k_accuracy_score(
     labels: Rows | None = None,
 ) -> float:
     """The share of rows whose class is among the `k` highest. The later column wins a tie."""
-    check_k(k)
+    as_whole(k, "k", low=1)
     truth, scores, weights = read(sample_weight, y_true=y_true, y_score=y_score)
     classes = _column_classes(classes_of(truth), labels)
     if len(classes) == 2 and not width_of(scores):
