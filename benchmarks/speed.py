@@ -13,6 +13,7 @@ import functools
 import io
 import math
 import re
+import time
 import tracemalloc
 import warnings
 from pathlib import Path
@@ -28,7 +29,7 @@ import clfmetrics
 from clfmetrics import ConfusionMatrix, Sweep, choose_threshold
 
 MILLION = 1_000_000
-PEERS = ["scikit-learn, lists", "scikit-learn, arrays", "PyCM", "scors", "rapidstats", "sorted"]
+PEERS = ["scikit-learn", "PyCM", "scors", "rapidstats", "sorted"]
 
 
 class Data:
@@ -47,12 +48,15 @@ class Data:
         self.arrays["w"] = self.draw.uniform(0.5, 2, self.rows)
         self.lists["w"] = self.arrays["w"].tolist()
 
-    def use_text_labels(self):
+    def use_text_labels(self, fresh=False):
+        """77 shared strings or, with `fresh`, a new one for each row, as from `csv.reader`."""
         names = [f"intent_number_{k}" for k in range(77)]
         true, other = self.draw.integers(77, size=(2, self.rows))
         predicted = np.where(self.draw.random(self.rows) < 0.9, true, other)
         self.lists = {"y": [names[k] for k in true], "p": [names[k] for k in predicted]}
         self.arrays = {name: np.array(values) for name, values in self.lists.items()}
+        if fresh:
+            self.lists = {name: values.tolist() for name, values in self.arrays.items()}
         return self
 
 
@@ -70,6 +74,14 @@ def sk_whole_job(y, s, w=None, **_):
     table = sk.confusion_matrix(y, np.asarray(s) >= thresholds[best], sample_weight=w)
     areas = (f(y, s, sample_weight=w) for f in (sk.roc_auc_score, sk.average_precision_score))
     return *areas, f1[best], table[1, 1]
+
+
+def sk_one_sort(y, s, **_):
+    """What an expert would write: count once, and do the rest in NumPy by hand."""
+    _, fp, _, tp, _ = sk.confusion_matrix_at_thresholds(y, s)
+    f1 = 2 * tp / (tp + fp + tp[-1])
+    auc = np.trapezoid(np.r_[0, tp], np.r_[0, fp]) / (tp[-1] * fp[-1])
+    return auc, np.diff(tp, prepend=0) @ (tp / (tp + fp)) / tp[-1], f1.max(), tp[f1.argmax()]
 
 
 def our_report(y, p):
@@ -91,21 +103,20 @@ def pycm_report(y, p):
 
 
 def our_curve(method):
-    def job(y, s, w=None, **_):
-        curve = method(Sweep.from_scores(y, s, weights=w))
-        return curve.thresholds[-2], curve.x[-2], curve.y[-2]
+    def job(y, s, **_):
+        curve = method(Sweep.from_scores(y, s))
+        return curve.x, curve.y, curve.thresholds
 
     return job
 
 
-def sk_roc(y, s, w=None, **_):
-    fpr, tpr, thresholds = sk.roc_curve(y, s, sample_weight=w, drop_intermediate=False)
-    return thresholds[-2], fpr[-2], tpr[-2]
+def sk_roc(y, s, **_):
+    return sk.roc_curve(y, s, drop_intermediate=False)
 
 
-def sk_pr(y, s, w=None, **_):
-    precision, recall, thresholds = sk.precision_recall_curve(y, s, sample_weight=w)
-    return thresholds[1], recall[1], precision[1]
+def sk_pr(y, s, **_):
+    precision, recall, thresholds = sk.precision_recall_curve(y, s)
+    return recall[-2::-1], precision[-2::-1], thresholds[::-1]
 
 
 def area(name):
@@ -113,7 +124,7 @@ def area(name):
     return {
         "ours": lambda y, s, w=None, **_: getattr(clfmetrics, name)(y, s, weights=w),
         "sk": lambda y, s, w=None, **_: getattr(sk, f"{name}_score")(y, s, sample_weight=w),
-        "scors": lambda y, s, **_: getattr(scors, name)(np.array(y, np.uint8), np.array(s)),
+        "scors": lambda y, s, **_: getattr(scors, name)(np.asarray(y, np.uint8), np.asarray(s)),
         "rapidstats": lambda y, s, **_: getattr(rapidstats.metrics, name)(y, s),
     }
 
@@ -132,6 +143,7 @@ WORK = {
     "full ROC curve": {"ours": our_curve(Sweep.roc_curve), "sk": sk_roc},
     "full precision-recall curve": {"ours": our_curve(Sweep.pr_curve), "sk": sk_pr},
     WHOLE: {"ours": our_whole_job, "sk": sk_whole_job},
+    "the same, against NumPy by hand": {"ours": our_whole_job, "sk": sk_one_sort},
     REPORT: {"ours": our_report, "sk": sk_report, "PyCM": pycm_report},
 }
 
@@ -142,7 +154,9 @@ def timed(jobs, rows):
     for name, job in jobs.items():
         if name not in ("ours", "sorted"):
             assert np.allclose(job(), expected, rtol=1e-6, atol=0), (name, job(), expected)
-    return race(jobs, rounds=7 if rows < MILLION else 3 if rows == MILLION else 1)
+    del expected
+    rounds = 9 if rows < MILLION else 3 if rows == MILLION else 1
+    return race(jobs, rounds=rounds, at_least=0.02, clock=time.perf_counter)
 
 
 def times(ratio):
@@ -151,18 +165,21 @@ def times(ratio):
 
 
 def against_peers(work, data):
-    given = {name: functools.partial(job, **data.lists) for name, job in WORK[work].items()}
-    given["scikit-learn, lists"] = given.pop("sk")
-    given["scikit-learn, arrays"] = functools.partial(WORK[work]["sk"], **data.arrays)
-    if "PyCM" not in given:
-        given["sorted"] = functools.partial(sorted, data.lists["s"])
-    taken = timed(given, data.rows)
-    ratios = [times(taken[peer] / taken["ours"]) if peer in taken else "" for peer in PEERS]
-    return [duration(taken["ours"]), *ratios]
+    """Our time on lists, and for each peer its ratio on lists / on ready arrays."""
+    peers = {name.replace("sk", "scikit-learn"): job for name, job in WORK[work].items()}
+    jobs = {name: functools.partial(job, **data.lists) for name, job in peers.items()}
+    for name in peers.keys() - {"ours", "PyCM"}:
+        jobs[f"{name} arrays"] = functools.partial(peers[name], **data.arrays)
+    if "PyCM" not in peers:
+        jobs["sorted"] = functools.partial(sorted, data.lists["s"])
+    taken = timed(jobs, data.rows)
+    ratios = {name: times(seconds / taken["ours"]) for name, seconds in taken.items()}
+    cells = [filter(None, map(ratios.get, (peer, f"{peer} arrays"))) for peer in PEERS]
+    return [duration(taken["ours"]), *map(" / ".join, cells)]
 
 
 def headline(sizes):
-    """Distinct scores, half the rows positive. Every library but one column is given lists."""
+    """Distinct scores, half the rows positive."""
 
     def rows():
         for work in WORK:
@@ -175,10 +192,10 @@ def headline(sizes):
 
 
 def shapes(sizes):
-    """Rare positives, and scores rounded to two decimals."""
+    """Rare positives, scores rounded to two decimals, and labels that share no strings."""
 
     def rows():
-        for size in [size for size in sizes if size <= MILLION]:
+        for size in [size for size in sizes if 100 < size <= MILLION]:
             for share, tied in ((0.01, False), (0.5, True), (0.01, True)):
                 data, shape = (
                     Data(size, share, tied),
@@ -186,8 +203,10 @@ def shapes(sizes):
                 )
                 for work in ("ROC AUC", WHOLE):
                     yield work, f"{size:,}", shape, *against_peers(work, data)
+            data = Data(size).use_text_labels(fresh=True)
+            yield REPORT, f"{size:,}", "a new string per row", *against_peers(REPORT, data)
 
-    print_table(["work", "rows", "positives, scores", "our time", *PEERS], rows())
+    print_table(["work", "rows", "data", "our time", *PEERS], rows())
 
 
 def inputs(sizes):
@@ -214,17 +233,54 @@ def inputs(sizes):
 
 
 def orders(sizes):
-    """The whole job on scores in special orders, as a share of its time on shuffled ones."""
+    """The whole job on rows in special orders, as a share of its time on shuffled ones."""
     size = max(size for size in sizes if size <= MILLION)
-    y, s = map(Data(size).lists.get, "ys")
-    rising = np.sort(s).tolist()
-    given = {"shuffled": s, "sorted": rising, "reversed": rising[::-1], "all equal": [0.5] * size}
-    taken = race(
-        {name: functools.partial(our_whole_job, y, s) for name, s in given.items()}, rounds=3
-    )
-    print_table(
-        ["rows", *given], [[f"{size:,}", *(f"{t / taken['shuffled']:.2f}" for t in taken.values())]]
-    )
+    y, s = map(Data(size).arrays.get, "ys")
+    order = s.argsort()
+    given = {
+        "shuffled": (y, s),
+        "sorted": (y[order], s[order]),
+        "reversed": (y[order[::-1]], s[order[::-1]]),
+        "all equal": (y, s * 0 + 0.5),
+    }
+    jobs = {
+        k: functools.partial(our_whole_job, y.tolist(), s.tolist()) for k, (y, s) in given.items()
+    }
+    taken = race(jobs, rounds=3)
+    shares = [f"{seconds / taken['shuffled']:.2f}" for seconds in taken.values()]
+    print_table(["rows", *given], [[f"{size:,}", *shares]])
+
+
+def growth(sizes):
+    """How much longer the whole job and a bare sort take on the largest input than on a million."""
+    taken = []
+    for size in (MILLION, max(sizes)):
+        y, s = map(Data(size).lists.get, "ys")
+        jobs = {
+            "ours": functools.partial(our_whole_job, y, s),
+            "sorted": functools.partial(sorted, s),
+        }
+        taken.append(race(jobs, rounds=3))
+    factors = [f"{taken[1][name] / taken[0][name]:.1f}" for name in ("ours", "sorted")]
+    print_table(["rows", "whole job", "sorted"], [[f"{MILLION:,} to {max(sizes):,}", *factors]])
+
+
+def floor(sizes):
+    """The least that a curve in plain lists can cost, beside scikit-learn's whole time for it."""
+
+    def least(y, s, **_):
+        thresholds = sorted(s)  # With no labels, no checks and no counting.
+        return thresholds, [k / len(s) for k in range(len(s))], [k / len(y) for k in range(len(s))]
+
+    size = max(size for size in sizes if size <= MILLION)
+    jobs = {
+        "sort, and fill two lists": least,
+        "our PR curve": our_curve(Sweep.pr_curve),
+        "scikit-learn's": sk_pr,
+    }
+    given = Data(size).lists
+    taken = race({name: functools.partial(job, **given) for name, job in jobs.items()})
+    print_table(["rows", *taken], [[f"{size:,}", *map(duration, taken.values())]])
 
 
 def memory(sizes):
@@ -257,7 +313,9 @@ def memory(sizes):
 
 
 def main():
-    tables = {table.__name__: table for table in (headline, shapes, inputs, orders, memory)}
+    tables = {
+        table.__name__: table for table in (headline, shapes, inputs, orders, growth, floor, memory)
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -265,6 +323,8 @@ def main():
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     parser.add_argument("--write", action="store_true")
     args = parser.parse_args()
+    if args.write and args.rows != parser.get_default("rows"):
+        parser.error("the tables in the docs hold every size, so --write cannot go with --rows")
     warnings.simplefilter("ignore")
     for name in args.only:
         with contextlib.redirect_stdout(io.StringIO()) as printed:

@@ -188,3 +188,13 @@ def test_the_callers_array_is_neither_changed_nor_kept():
     assert scores.tolist() == SCORES
     scores[:] = 0
     assert sweep.roc_auc == 5 / 6
+
+
+def test_a_crosstab_is_read_by_its_labels():
+    names = ["ham", "spam"]
+    frame = pd.DataFrame([[90, 1], [8, 2]], index=names, columns=names)
+    assert ConfusionMatrix(frame, labels=names[::-1]).counts == [[2, 8], [1, 90]]
+    unnamed = pd.DataFrame(frame.to_numpy())
+    assert ConfusionMatrix(unnamed, labels=["x", "y"]).counts == [[90, 1], [8, 2]]
+    with pytest.raises(InputError, match=r"^The rows and columns of counts are not"):
+        ConfusionMatrix(frame, labels=["x", "y"])

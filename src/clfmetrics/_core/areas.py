@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import accumulate, repeat
+from itertools import accumulate, count, repeat
 from math import fsum, log1p, nan
-from operator import add, mul, truediv
+from operator import add, mul, sub, truediv
 
 from .arithmetic import divide
 
@@ -40,14 +40,15 @@ def roc_auc(ranking: Ranking, tie_halves: int = 1) -> float:
 
 def average_precision(ranking: Ranking, prevalence: float | None) -> float:
     """The precision at each positive's own score, averaged over the positives."""
-    positives = ranking.positives
-    fp = _in_positive_units(ranking, ranking.negatives.above(ranking.places()[0][::-1]), prevalence)
-    if positives.weights is None:
-        hits = range(1, len(positives) + 1)
-        return divide(fsum(map(truediv, hits, map(add, hits, fp))), positives.total)
+    positives, negatives, places = ranking.positives, ranking.negatives, ranking.places()[0][::-1]
+    if positives.weights is None and prevalence is None:
+        # The k-th positive from the top flags k positives, and the negatives that are not below it.
+        flagged = map(sub, count(negatives.total + 1), negatives.below(places))
+        return divide(fsum(map(truediv, count(1), flagged)), positives.total)
+    fp = _in_positive_units(ranking, negatives.above(places), prevalence)
     tp = positives.running_totals(from_top=True)[1:]
     precisions = map(truediv, tp, map(add, tp, fp))
-    return divide(fsum(map(mul, reversed(positives.weights), precisions)), positives.total)
+    return divide(fsum(map(mul, reversed(positives.counts()), precisions)), positives.total)
 
 
 def interpolated_pr_auc(ranking: Ranking, prevalence: float | None) -> float:

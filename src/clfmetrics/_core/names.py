@@ -24,7 +24,7 @@ SCORE_METRICS = {
     "log_loss": LOWER,
     "brier": LOWER,
 }
-_MANY_CLASS_METRICS = {"ovo_roc_auc": HIGHER, "exact_match": HIGHER, "hamming_loss": LOWER}
+_OTHER_METRICS = {"ovo_roc_auc": HIGHER, "exact_match": HIGHER, "hamming_loss": LOWER, "ece": LOWER}
 _ABOVE_ONE = {"log_loss": inf, "brier": 2}  # The highest value of the others is 1.
 SCORE_ALIASES = {
     "auc": "roc_auc",
@@ -127,7 +127,7 @@ def traits(metric: object) -> tuple[int, float, float]:
     name = score_metric(metric) or (metric if isinstance(metric, str) else "")
     if name.startswith("top") and name.endswith("accuracy"):
         return HIGHER, 0, 1
-    better = SCORE_METRICS.get(name) or _MANY_CLASS_METRICS.get(name)
+    better = SCORE_METRICS.get(name) or _OTHER_METRICS.get(name)
     return (better, 0, _ABOVE_ONE.get(name, 1)) if better else (NEITHER, -inf, inf)
 
 

@@ -6,9 +6,10 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from functools import reduce
-from itertools import chain, compress, count, islice, repeat
-from math import inf, isqrt
-from operator import countOf, eq, getitem, iadd, itemgetter, ne, sub
+from itertools import chain, compress, count, repeat
+from math import inf, isqrt, nan
+from operator import countOf, getitem, iadd, itemgetter, ne, sub
+from struct import pack
 
 from .arithmetic import add_up
 
@@ -43,7 +44,7 @@ def distinct_scores(
         if counts is not None:
             totals.extend(repeat(1, len(rising) - len(totals)))  # For earlier bands without ties.
             totals.extend(counts)
-        rising += array("d", distinct)
+        rising += _pack_floats(distinct)
     if not totals:
         return rising, None
     totals.extend(repeat(1, len(rising) - len(totals)))
@@ -88,8 +89,8 @@ def _bands(scores: list[float], weights: list[float] | None, whole: bool) -> Ite
     for start in range(0, len(scores), size):
         chunk = slice(start, start + size)
         run, its_weights = _sort(scores[chunk], weights and weights[chunk])
-        runs.append(array("d", run))
-        run_weights.append(list(its_weights or ()) if whole else array("d", its_weights or ()))
+        runs.append(_pack_floats(run))
+        run_weights.append(list(its_weights or ()) if whole else _pack_floats(its_weights or ()))
     sample = sorted(chain.from_iterable(run[:: size // 32 + 1] for run in runs))
     starts = [0] * len(runs)
     for limit in (*sample[32::32], inf):
@@ -105,7 +106,7 @@ def _joined(runs: Sequence[Sequence[float]], slices: list[slice]) -> list[float]
 
 def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole: bool) -> Totals:
     """Turn each run of equal scores into one score, with the run's total weight."""
-    if not any(map(eq, rising, islice(rising, 1, None))):
+    if not _has_ties(rising):
         return rising, weights
     starts = [0, *compress(count(1), map(ne, rising, rising[1:]))]
     distinct, stops = list(map(rising.__getitem__, starts)), [*starts[1:], len(rising)]
@@ -114,10 +115,24 @@ def _merge_ties(rising: Sequence[float], weights: Sequence[float] | None, whole:
     return distinct, [add_up(weights[start:stop], whole) for start, stop in zip(starts, stops)]
 
 
+def _has_ties(rising: Sequence[float]) -> bool:
+    previous = nan
+    for score in rising:
+        if score == previous:
+            return True
+        previous = score
+    return False
+
+
+def _pack_floats(values: Sequence[float]) -> array[float]:
+    """`array("d", values)` in half the time, since `struct` converts floats more directly."""
+    return array("d", pack(f"{len(values)}d", *values))
+
+
 def pack_scores(scores: Sequence[float], floats: bool) -> Sequence[float]:
     """Eight bytes a score, in place of the 32 that a list takes, unless that would round one."""
     if floats:
-        return scores if isinstance(scores, array) else array("d", scores)
+        return scores if isinstance(scores, array) else _pack_floats(scores)
     try:
         return array("q", scores)
     except (TypeError, OverflowError):
@@ -126,7 +141,9 @@ def pack_scores(scores: Sequence[float], floats: bool) -> Sequence[float]:
 
 def pack_counts(counts: Sequence[Any], whole: bool) -> Sequence[Any]:
     """The counts in the narrowest array that holds them."""
-    for code in "BHIQ" if whole else "d":
+    if not whole:
+        return counts if isinstance(counts, array) else _pack_floats(counts)
+    for code in "BHIQ":
         try:
             return array(code, counts)
         except OverflowError:
