@@ -79,8 +79,8 @@ def test_a_binned_sweep_never_offers_the_bin_below_its_edges():
 
 def test_infeasible_names_what_fails_at_the_closest_point():
     with refused(
-        "No threshold meets recall >= 0.7 and precision >= 0.8. The closest is 0.5, where "
-        "precision is 0.750. Relax a constraint, or improve the model.",
+        "No threshold meets recall >= 0.7 and precision >= 0.8. The closest is threshold 0.5, "
+        "where precision is 0.750. Relax a constraint, or improve the model.",
         InfeasibleError,
     ) as caught:
         choose_threshold(EIGHT, subject_to=["recall >= 0.7", "precision >= 0.8"])
@@ -281,3 +281,9 @@ def test_totals_over_different_rows_are_not_ranked():
         "Score them all on the same rows."
     ):
         rank_models({"once": EIGHT, "twice": EIGHT + EIGHT}, minimize=Cost(fp=1, fn=2))
+
+
+@pytest.mark.parametrize(("edges", "usual"), [([-2, 0.5, 5], False), ([0.1, 0.5, 0.9], True)])
+def test_only_probabilities_are_compared_with_a_half(edges, usual):
+    sweep = clfmetrics.BinnedSweep.from_scores([1, 0], [0.95, 0.2], edges=edges)
+    assert ("0.5" in choose_threshold(sweep, minimize=Cost(fp=1, fn=2)).savings) == usual

@@ -132,3 +132,12 @@ def test_fuzzing_finds_only_our_own_errors():
             parsed += 1
             assert not constraint.holds(math.nan)
     assert parsed > 30
+
+
+@pytest.mark.parametrize("name", ["hamming_loss", "top3_accuracy", "macro_roc_auc", "samples_f1"])
+def test_a_bound_that_cannot_fail_is_refused_for_any_metric(name):
+    with refused(
+        f"{name} lies from 0 to 1, so 5 cannot be its bound. "
+        f"Write '{name} <= 5%' or '{name} <= 0.05'."
+    ):
+        split_constraint(f"{name} <= 5")

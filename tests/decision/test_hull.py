@@ -1,4 +1,5 @@
 import math
+import pickle
 from fractions import Fraction
 
 import pytest
@@ -81,6 +82,8 @@ def test_ranges_merge_and_print():
         "(flag none)   0.000  0.100",
         "a, b          0.100  0.900",
         "(flag all)    0.900  1.000",
+        "x is the share of the stakes that is on positives. At prevalence p,",
+        "x = p * miss cost / (p * miss cost + (1 - p) * false-alarm cost).",
     ]
     assert [(span.low, span.high) for span in cost_curves(EIGHT).best] == [(0, 1)]
     useless = cost_curves(sweep_of([(1, 0.5, 1), (0, 0.5, 1)]))
@@ -94,3 +97,10 @@ def test_one_class_is_refused(label):
         roc_hull(lonely)
     with refused("The model 'a' holds only one class, so it has no ROC curve. Add the other."):
         cost_curves({"a": lonely})
+
+
+def test_the_curves_are_read_only_and_pickle():
+    result = cost_curves(EIGHT)
+    with pytest.raises(TypeError):
+        result.curves["model"] = None
+    assert pickle.loads(pickle.dumps(result)) == result

@@ -64,6 +64,11 @@ def test_costs_guarantees_labels_and_prevalence_are_kept():
     assert Rule.from_dict({**STORED, "positive": "ham"}) != Rule.from_dict(STORED) != STORED
 
 
+def test_equal_rules_and_choices_hash_alike():
+    assert len({RULE, reloaded(RULE), Rule.load(SAMPLE)}) == 2
+    assert len({choose_threshold(EIGHT, minimize=Cost(fp=1, fn=2)) for _ in range(2)}) == 1
+
+
 def test_flagging_nothing_is_stored_as_text():
     rule = choose_threshold(EIGHT, minimize="flagged").rule
     assert rule.to_dict()["threshold"] == "inf"
@@ -98,6 +103,8 @@ def test_check():
     result = RULE.check([1, 1, 1, 0], [0.9, 0.6, 0.2, 0.1])
     assert (bool(result), result.passed) == (False, False)
     assert result.confusion == BinaryConfusion(tp=2, fp=0, fn=1, tn=1)
+    checks = [(c.metric, c.op, c.bound, c.value, c.met) for c in result.constraints]
+    assert checks == [("recall", ">=", 0.75, 2 / 3, False), ("precision", ">", 0.5, 1, True)]
     assert str(result).splitlines() == [
         "constraint       when chosen    now",
         "recall >= 0.75         0.750  0.667  NOT MET",
@@ -118,8 +125,9 @@ def test_check_uses_the_rules_label_and_prevalence():
 def test_a_check_of_nothing_is_refused():
     with refused("This rule has no constraints. Give one to check, as subject_to."):
         choose_threshold(EIGHT).rule.check(TRUTH, SCORES)
-    with refused("There are no rows to check the rule on."):
-        RULE.check([], [])
+    for truth, scores, weights in (([], [], None), ([1, 0], [0.9, 0.1], [0, 0])):
+        with refused("There are no rows, or none with a weight above 0. Pass at least one."):
+            RULE.check(truth, scores, weights=weights)
 
 
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
@@ -140,7 +148,7 @@ def edited(**changes):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,score\n", FOREIGN.format("it is not valid JSON")),
+        ("id,score\n", FOREIGN.format("it is not valid JSON at line 1, column 1")),
         ("[" * 100_000, FOREIGN.format("it is not valid JSON")),
         (" " * 1_000_001, FOREIGN.format("it is over 1,000,000 bytes")),
         ('{"threshold": 0.5}', FOREIGN.format("it names no format")),
@@ -150,7 +158,11 @@ def edited(**changes):
             "This clfmetrics.rule has version 2, and this release reads up to version 1. "
             "Upgrade clfmetrics.",
         ),
-        (edited()[:-9], DAMAGED.format("it is not valid JSON")),
+        (edited()[:-1], DAMAGED.format(f"it is not valid JSON at line 1, column {len(edited())}")),
+        (
+            SAMPLE.read_text().replace('"spam"', "spam"),
+            DAMAGED.format("it is not valid JSON at line 6, column 15"),
+        ),
         (edited()[:-1] + ', "threshold": 1}', DAMAGED.format("a field appears twice")),
         (edited().replace('"threshold"', '"t"'), DAMAGED.format("it has no 'threshold'")),
         (edited(threshold=math.nan), DAMAGED.format("its threshold is nan")),

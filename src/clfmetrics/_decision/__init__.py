@@ -12,8 +12,15 @@ from .cost import Cost
 __all__ = [
     "Choice",
     "Constraint",
+    "ConstraintCheck",
     "Cost",
+    "CostCurves",
+    "CostRange",
+    "CrossValidation",
+    "ModelRanking",
+    "RankedModel",
     "Rule",
+    "RuleCheck",
     "choose_threshold",
     "cost_curves",
     "cross_validate_threshold",
@@ -26,24 +33,26 @@ __all__ = [
 
 # These need json, dataclasses or fractions, which take longer to import than most searches do.
 _LAZY = {
-    "Rule": "rule",
-    "cost_curves": "hull",
-    "cross_validate_threshold": "folds",
-    "rank_models": "models",
-    "roc_hull": "hull",
+    "check": ("ConstraintCheck", "RuleCheck"),
+    "folds": ("CrossValidation", "cross_validate_threshold"),
+    "hull": ("CostCurves", "CostRange", "cost_curves", "roc_hull"),
+    "models": ("ModelRanking", "RankedModel", "rank_models"),
+    "rule": ("Rule",),
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .folds import cross_validate_threshold
-    from .hull import cost_curves, roc_hull
-    from .models import rank_models
+    from .check import ConstraintCheck, RuleCheck
+    from .folds import CrossValidation, cross_validate_threshold
+    from .hull import CostCurves, CostRange, cost_curves, roc_hull
+    from .models import ModelRanking, RankedModel, rank_models
     from .rule import Rule
 else:
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -134,8 +134,10 @@ def choose(sweep: Thresholded, goal: Goal, rivals: int = 1) -> Choice:
     if goal.constraints and goal.unmet(choice.confusion):
         raise InfeasibleError(
             printable(
-                f"No threshold meets {goal.demands}. The closest is {choice.threshold!r}, where "
-                f"{goal.shortcomings(choice.confusion)}. Relax a constraint, or improve the model."
+                f"No threshold meets {goal.demands}. "
+                f"The closest is threshold {choice.threshold!r}, "
+                f"where {goal.shortcomings(choice.confusion)}. "
+                "Relax a constraint, or improve the model."
             ),
             choice,
         )
@@ -155,8 +157,8 @@ def choice_at(sweep: Thresholded, cut: float, goal: Goal) -> Choice:
     confusion = BinaryConfusion._of(counts, sweep._positive, sweep._prevalence)
     savings = {}
     if isinstance(cost := goal.metric, Cost):
-        half = 0.5 in sweep._edges if sweep._edges else sweep._holds_probabilities
-        baselines = {**({"0.5": 0.5} if half else {}), "all": -inf, "none": inf}
+        usual = {"0.5": 0.5} if sweep._default_threshold else {}
+        baselines = {**usual, "all": -inf, "none": inf}
         savings = {key: cost(sweep.at(t)) - cost(confusion) for key, t in baselines.items()}
     threshold = threshold_for(sweep, cut)
     return Choice(threshold=threshold, confusion=confusion, _goal=goal, _savings=savings)

@@ -8,9 +8,9 @@ from operator import ge, gt, le, lt
 from .._core.errors import InputError
 from .._core.inputs import as_number
 from .._core.metric import HIGHER, LOWER
-from .._core.names import find, lookup, name_of, score_metric, split_average
+from .._core.names import find, full_name, lookup, name_of, traits
 from .._core.record import Record
-from .._core.text import number, quoted
+from .._core.text import quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,22 +70,6 @@ class Constraint(Record):
 
     def __str__(self) -> str:
         return f"{self.name} {self.op} {repr(self.bound).removesuffix('.0')}"
-
-
-def beside(value: float, *bounds: float) -> str:
-    """A value, with the digits that it takes to show its side of each bound.
-
-    >>> beside(0.97992, 0.98), beside(0.98, 0.98), beside(0.97992, 0.9)
-    ('0.9799', '0.980', '0.980')
-    """
-
-    def sides(x: float) -> list[tuple[bool, bool]]:
-        return [(x < bound, x > bound) for bound in bounds]
-
-    if value != value or isinstance(value, int):
-        return number(value)
-    forms = (number(value), *(f"{value:,.{places}f}" for places in range(4, 18)))
-    return next((f for f in forms if sides(float(f.replace(",", ""))) == sides(value)), repr(value))
 
 
 def parse_constraints(given: Constraints) -> tuple[Constraint, ...]:
@@ -175,14 +159,9 @@ def _checked_bound(metric: Any, op: str, bound: float) -> float:
     """Refuse a bound that the metric can never cross: most often a percentage without its sign."""
     if not abs(bound) < 1e308:
         raise InputError(f"A constraint's bound must be finite, not {quoted(bound)}. {_EXAMPLE}")
-    average = split_average(metric)
-    low, high = -inf, inf
-    if found := lookup(average[1] if average else metric):
-        low, high = found.low, found.high
-    elif name := score_metric(metric):
-        low, high = 0, (inf if name == "log_loss" else 1)
+    _, low, high = traits(metric)
     if not low <= bound <= high:
-        name = name_of(metric)
+        name = full_name(metric)
         hint = f"Write '{name} {op} {bound:g}%' or '{name} {op} {bound / 100:g}'."
         raise InputError(
             f"{name} lies from {low:g} to {high:g}, so {bound:g} cannot be its bound. "

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InfeasibleError, InputError
-from .._core.inputs import all_floats, plain
+from .._core.inputs import all_floats
 from .._core.names import lookup
+from .._core.options import as_whole
 from .._core.ranking import Ranking
 from .._core.tally import Tally
-from .._core.text import quoted, table
+from .._core.text import table
 from .._core.thresholded import Thresholded
 from .choice import Choice, checked_sweep, choose
 from .constraints import Constraint
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from .constraints import Constraints
 
 MAX_FOLDS = 100
-MAX_ROWS = 50_000_000
+MAX_DEALT_ROWS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,8 @@ def cross_validate_threshold(
     Each fold has the same mix of classes. Takes O(folds * rows).
     """
     goal = read_goal(maximize, minimize, subject_to, None)
-    folds, seed = plain(folds), plain(seed)
-    _check_foldable(checked_sweep(sweep), folds, seed)
+    folds, seed = as_whole(folds, "folds", low=2, high=MAX_FOLDS), as_whole(seed, "seed")
+    _check_foldable(checked_sweep(sweep), folds)
     choice = choose(sweep, goal)
     ranking, random = sweep._ranking, Random(seed)
     rows = ranking.positives.total + ranking.negatives.total
@@ -131,11 +132,7 @@ def _for_share(constraint: Constraint, share: float) -> Constraint:
     return Constraint(constraint.metric, constraint.op, constraint.bound * share)
 
 
-def _check_foldable(sweep: Thresholded, folds: int, seed: int) -> None:
-    if type(folds) is not int or not 2 <= folds <= MAX_FOLDS:
-        raise InputError(f"folds is {quoted(folds)}. Pass a whole number from 2 to {MAX_FOLDS}.")
-    if type(seed) is not int:
-        raise InputError(f"seed is {quoted(seed)}. Pass a whole number.")
+def _check_foldable(sweep: Thresholded, folds: int) -> None:
     if not sweep._whole:
         raise InputError(
             "Rows with fractional weights cannot be dealt into folds. If the weights only "
@@ -147,5 +144,7 @@ def _check_foldable(sweep: Thresholded, folds: int, seed: int) -> None:
             f"{folds} folds need {folds} rows of each class, and one class has {min(sizes)}. "
             "Use fewer folds, or label more rows."
         )
-    if sum(sizes) > MAX_ROWS:
-        raise InputError(f"Cross-validation takes at most {MAX_ROWS:,} rows. Use a random sample.")
+    if sum(sizes) > MAX_DEALT_ROWS:
+        raise InputError(
+            f"Cross-validation takes at most {MAX_DEALT_ROWS:,} rows. Use a random sample."
+        )

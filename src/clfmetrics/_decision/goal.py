@@ -7,7 +7,8 @@ from .._core.inputs import as_share
 from .._core.metric import HIGHER, LOWER
 from .._core.names import lookup, name_of
 from .._core.record import Record
-from .constraints import Constraint, beside, checked_metric, parse_constraints
+from .._core.text import beside
+from .constraints import Constraint, checked_metric, parse_constraints
 from .cost import Cost
 
 TYPE_CHECKING = False
@@ -51,10 +52,15 @@ class Goal(Record):
     def demands(self) -> str:
         return " and ".join(map(str, self.constraints))
 
+    @property
+    def confidence(self) -> str:
+        """The guarantee as a percentage, unrounded so that it never promises more."""
+        return f"{100 * (self.guarantee or 0):.10g}%"
+
     def __str__(self) -> str:
         what = repr(self.metric) if isinstance(self.metric, Cost) else name_of(self.metric)
         subject_to = f", subject to {self.demands}" if self.constraints else ""
-        promise = f", with a {percent(self.guarantee)} guarantee" if self.guarantee else ""
+        promise = f", with a {self.confidence} guarantee" if self.guarantee else ""
         return f"{VERBS[self.direction]} {what}{subject_to}{promise}"
 
 
@@ -90,7 +96,3 @@ def read_goal(
         if not constraints:
             raise InputError("A guarantee is about constraints. Add one, such as 'recall >= 0.9'.")
     return Goal(metric=metric, direction=direction, constraints=constraints, guarantee=guarantee)
-
-
-def percent(share: float) -> str:
-    return f"{share * 100:.10g}%"

@@ -18,10 +18,10 @@ from .._core.thresholded import Thresholded
 from .._stats.binomial import upper_tail
 from .choice import Choice, choice_at, choose
 from .constraints import Constraint
-from .goal import Goal, percent
+from .goal import Goal
 from .search import best_cut
 
-MAX_ROWS = 10**10
+MAX_PROMISED_ROWS = 10**10
 
 # Each is so many rows out of these. The first five are out of the same rows at every threshold.
 _OUT_OF = {
@@ -55,13 +55,13 @@ def choose_guaranteed(sweep: Thresholded, goal: Goal, rivals: int) -> Choice:
         return choice
     needs = [need for claim in claims if (need := claim.need())]
     if all(claim.chance < 1 for claim in claims):
-        affordable = (g for g in _GROWTH if g * claims[0].rows <= MAX_ROWS / 100)
+        affordable = (g for g in _GROWTH if g * claims[0].rows <= MAX_PROMISED_ROWS / 100)
         if growth := next((g for g in affordable if _attempt(sweep, goal, claims, g)), None):
             needs.append(f"At the rates seen here, it would take about {growth} times the rows.")
     raise InfeasibleError(
         printable(
             f"These rows meet {goal.demands} at threshold {plain.threshold!r}, but are too few to "
-            f"promise it with {percent(goal.guarantee)} confidence. "
+            f"promise it with {goal.confidence} confidence. "
             + " ".join([*needs, "Label more rows, or relax a constraint or the guarantee."])
         ),
         plain,
@@ -95,8 +95,10 @@ def _check_promisable(sweep: Thresholded, goal: Goal) -> None:
             "A guarantee needs numbers of rows, and these weights are fractional. If they only "
             "rebalance the classes, leave them out and use at_prevalence."
         )
-    if sum(sweep._ranking.counts_at(inf)) > MAX_ROWS:
-        raise InputError(f"A guarantee takes at most {MAX_ROWS:,} rows. Use a random sample.")
+    if sum(sweep._ranking.counts_at(inf)) > MAX_PROMISED_ROWS:
+        raise InputError(
+            f"A guarantee takes at most {MAX_PROMISED_ROWS:,} rows. Use a random sample."
+        )
 
 
 class _Claim:

@@ -11,9 +11,10 @@ always belongs to a vertex of the hull (Drummond and Holte, 2006).
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf
+from types import MappingProxyType
 from typing import Any
 
 from .._core.arithmetic import as_integers
@@ -27,7 +28,7 @@ Point = tuple[Any, Any, float]  # Across, up, and the threshold that lands there
 
 
 @dataclass(frozen=True)
-class BestRange:
+class CostRange:
     """From x = `low` to `high` these `models` are the cheapest. None are, if a fixed answer is."""
 
     low: float
@@ -37,14 +38,18 @@ class BestRange:
 
 @dataclass(frozen=True)
 class CostCurves:
-    """Each model's cost curve, by name, and the ranges of x in which each is the `best`.
+    """Each model's cost curve, and the ranges of x in which each is the `best`."""
 
-    A curve is exact when its points are joined by straight lines. Its `thresholds[i]` is the
-    cheapest from `x[i]` to the next x.
-    """
+    _curves: dict[Any, Curve] = field(repr=False)
+    best: tuple[CostRange, ...]
 
-    curves: dict[Any, Curve]
-    best: tuple[BestRange, ...]
+    @property
+    def curves(self) -> Mapping[Any, Curve]:
+        """Model name -> a curve that is exact when its points are joined by straight lines.
+
+        Its `thresholds[i]` is the cheapest from `x[i]` to the next x.
+        """
+        return MappingProxyType(self._curves)
 
     def __str__(self) -> str:
         rows = [("cheapest", "from x", "to x")]
@@ -52,7 +57,10 @@ class CostCurves:
             fixed = "(flag none)" if span.low == 0 else "(flag all)"
             names = ", ".join(map(str, span.models)) if span.models else fixed
             rows.append((names, number(span.low), number(span.high)))
-        return table(rows)
+        return (
+            f"{table(rows)}\nx is the share of the stakes that is on positives. At prevalence p,\n"
+            "x = p * miss cost / (p * miss cost + (1 - p) * false-alarm cost)."
+        )
 
 
 def roc_hull(sweep: Thresholded) -> Curve:
@@ -83,11 +91,11 @@ def cost_curves(sweeps: Thresholded | Mapping[Any, Thresholded]) -> CostCurves:
         for fpr, recall, _ in hull[1:-1]:  # The ends need no model.
             owners.setdefault((fpr, recall), []).append(name)
     joint = _upper_hull(sorted(point for hull in hulls.values() for point in hull))
-    best: list[BestRange] = []
+    best: list[CostRange] = []
     for low, high, (fpr, recall, _) in _reigns(joint):
         models = tuple(owners.get((fpr, recall), ()))
         start = best.pop().low if models and best and best[-1].models == models else float(low)
-        best.append(BestRange(start, float(high), models))
+        best.append(CostRange(start, float(high), models))
     return CostCurves({name: _cost_curve(hull) for name, hull in hulls.items()}, tuple(best))
 
 

@@ -29,6 +29,7 @@ class RankedModel:
 
     @property
     def feasible(self) -> bool:
+        """Whether some threshold of this model meets the goal, with any guarantee."""
         return self.problem is None
 
 
@@ -36,31 +37,31 @@ class RankedModel:
 class ModelRanking:
     """The feasible models, best first, and then the others, nearest first."""
 
-    models: tuple[RankedModel, ...]
+    _models: tuple[RankedModel, ...]
 
     @property
     def best(self) -> RankedModel:
         """The winner. Raises `InfeasibleError` if there is none."""
-        first = self.models[0]
+        first = self._models[0]
         if not first.feasible:
             nearest = f"No model will do. The nearest is {printable(first.name)}: {first.problem}"
             raise InfeasibleError(nearest, first.choice)
         return first
 
     def __iter__(self) -> Iterator[RankedModel]:
-        return iter(self.models)
+        return iter(self._models)
 
     def __len__(self) -> int:
-        return len(self.models)
+        return len(self._models)
 
     def __getitem__(self, place: int) -> RankedModel:
-        return self.models[place]
+        return self._models[place]
 
     def __str__(self) -> str:
-        goal = self.models[0].choice._goal
+        goal = self._models[0].choice._goal
         metrics = goal.metrics
         rows = [("model", "threshold", *metrics, "")]
-        for model in self.models:
+        for model in self._models:
             confusion = model.choice.confusion
             values = [goal.shown(confusion, metric) for metric in metrics.values()]
             undefined = model.choice.value != model.choice.value
@@ -91,7 +92,7 @@ def rank_models(
     """
     sweeps = checked_models(sweeps_by_name)
     goal = read_goal(maximize, minimize, subject_to, guarantee)
-    sizes = [sweep.at(0).total for sweep in sweeps.values()]
+    sizes = [sweep.total for sweep in sweeps.values()]
     if (found := lookup(goal.metric)) and found.count and not isclose(min(sizes), max(sizes)):
         raise InputError(
             f"{found.name} grows with the number of rows, and the models have from "

@@ -5,19 +5,19 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .._core import storage
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InputError
 from .._core.files import write_atomically
-from .._core.inputs import column, columns, numbers
+from .._core.inputs import column, columns, numbers, refuse_empty
 from .._core.labels import mark_positives
 from .._core.names import name_of
 from .._core.record import Record
-from .._core.text import printable, quoted, table
-from .constraints import beside, parse_constraints
+from .._core.text import printable, quoted
+from .check import RuleCheck, checked
+from .constraints import parse_constraints
 from .cost import Cost
 from .goal import VERBS, Goal, read_goal
 
@@ -77,25 +77,20 @@ class Rule(Record):
     ) -> RuleCheck:
         """Whether fresh labelled rows still meet the rule's constraints.
 
-        The positive label, any stated prevalence and the constraints are the rule's unless given.
+        For `positive`, `prevalence` and `subject_to`, None means the rule's own.
         """
         demands = self._goal.constraints if subject_to is None else parse_constraints(subject_to)
         if not demands:
             raise InputError("This rule has no constraints. Give one to check, as subject_to.")
         y_true, scores, weights = columns(y_true=y_true, scores=scores, weights=weights)
-        if not y_true:
-            raise InputError("There are no rows to check the rule on.")
         label = self.positive if positive is None else positive
         (truth,), label = mark_positives({"y_true": y_true}, label)
         counts = BinaryConfusion.from_labels(truth, self.flag(scores), weights=weights)._counts
+        refuse_empty(sum(counts))
         fresh = BinaryConfusion._of(counts, label)
         stated = self.confusion._prevalence if prevalence is None else prevalence
         fresh = fresh if stated is None else fresh.at_prevalence(stated)
-        results = []
-        for demand in demands:
-            value, tuned = fresh.value(demand.metric), self.confusion.value(demand.metric)
-            results.append(Outcome(str(demand), value, tuned, demand.holds(value)))
-        return RuleCheck(fresh, tuple(results))
+        return RuleCheck(fresh, tuple(checked(c, fresh, self.confusion) for c in demands))
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes. Of a caller's own function, only the name is kept."""
@@ -152,46 +147,14 @@ class Rule(Record):
             return NotImplemented
         return super().__eq__(other) and self.positive == other.positive
 
+    __hash__ = Record.__hash__
+
     def __repr__(self) -> str:
         return f"<Rule: {quoted(self.positive)} when score >= {self.threshold!r}>"
 
     def __str__(self) -> str:
         lines = f"Flag as {quoted(self.positive)} when score >= {self.threshold!r}", self._goal
         return "\nGoal: ".join(map(printable, lines))
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """One constraint, with its metric's `value` now and its `tuning_value` when chosen."""
-
-    constraint: str
-    value: float
-    tuning_value: float
-    met: bool
-
-
-@dataclass(frozen=True)
-class RuleCheck:
-    """How a rule did on fresh rows. It is true when the rule `passed`."""
-
-    confusion: BinaryConfusion
-    outcomes: tuple[Outcome, ...]
-
-    @property
-    def passed(self) -> bool:
-        return all(outcome.met for outcome in self.outcomes)
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __str__(self) -> str:
-        rows = [
-            (o.constraint, *shown, "met" if o.met else "NOT MET")
-            for o in self.outcomes
-            for bound in [float(o.constraint.split()[-1])]
-            for shown in [(beside(o.tuning_value, bound), beside(o.value, bound))]
-        ]
-        return table([("constraint", "when chosen", "now", ""), *rows])
 
 
 class _LostFunction(Record):
@@ -239,6 +202,8 @@ def _parse(content: bytes) -> Any:
         why = f"it is over {MAX_BYTES:,} bytes"
     except InputError:
         raise
+    except json.JSONDecodeError as error:
+        why = f"it is not valid JSON at line {error.lineno}, column {error.colno}"
     except (ValueError, RecursionError):
         why = "it is not valid JSON"
     if b"clfmetrics.rule" in content:

@@ -45,13 +45,13 @@ def best_cut(sweep: Thresholded, goal: Goal) -> float:
     as_counted = ranking.positives.whole and not (sweep._prevalence or binned)
     if goal is BEST_F1 and as_counted and 0 < ranking.positives.total <= _FEW:
         return _best_f1(ranking)
-    judge = _Judge(sweep, goal)
-    if judge.dislikes_false_alarms:
-        return _halve_runs(ranking, judge, binned)
+    ranker = _Ranker(sweep, goal)
+    if ranker.dislikes_false_alarms:
+        return _halve_runs(ranking, ranker, binned)
     cuts = ranking.cuts()
     # The bin below the first edge is no threshold.
     thresholds = [cut for cut in cuts.thresholds if cut > -inf] if binned else cuts.thresholds
-    return -min(map(judge.standing, zip(*cuts.columns()), thresholds))[-1]
+    return -min(map(ranker.standing, zip(*cuts.columns()), thresholds))[-1]
 
 
 def _best_f1(ranking: Ranking) -> float:
@@ -69,7 +69,7 @@ def _best_f1(ranking: Ranking) -> float:
     return positives.scores[-1 - halves.index(max(halves))]
 
 
-def _halve_runs(ranking: Ranking, judge: _Judge, binned: bool) -> float:
+def _halve_runs(ranking: Ranking, ranker: _Ranker, binned: bool) -> float:
     positives, negatives = ranking.positives, ranking.negatives
     scores = positives.scores
 
@@ -81,11 +81,11 @@ def _halve_runs(ranking: Ranking, judge: _Judge, binned: bool) -> float:
         if low < high:
             most_fn, least_tp = positives.split(high)
             quietest = least_tp, fp, most_fn, tn
-        return judge.standing((tp, fp, fn, tn), scores[high], quietest), low, high
+        return ranker.standing((tp, fp, fn, tn), scores[high], quietest), low, high
 
     # Flagging nothing is no corner, and where it is undefined, the next cut down stands in for it.
     ends = [cut for cut in (inf, ranking.extremes()[1]) if cut > -inf or not binned]
-    runs = [(judge.standing(ranking.counts_at(cut), cut), 0, 0) for cut in ends]
+    runs = [(ranker.standing(ranking.counts_at(cut), cut), 0, 0) for cut in ends]
     first = 1 if binned and -inf in scores[:1] else 0
     if first < len(scores):
         runs.append(run(first, len(scores) - 1))
@@ -99,45 +99,46 @@ def _halve_runs(ranking: Ranking, judge: _Judge, binned: bool) -> float:
         heappush(runs, run(middle + 1, high))
 
 
-class _Judge:
+class _Ranker:
     """Gives standings, for one goal on one sweep."""
 
     def __init__(self, sweep: Thresholded, goal: Goal) -> None:
-        self.objective = _Wish(sweep, goal.metric, goal.direction)
-        self.demands = [(c, _Wish(sweep, c.metric, c.direction)) for c in goal.constraints]
-        wishes = [self.objective, *[wish for _, wish in self.demands]]
-        self.dislikes_false_alarms = all(w.likes_hits or w.likes_silence for w in wishes)
+        self.objective = _Term(sweep, goal.metric, goal.direction)
+        self.demands = [(c, _Term(sweep, c.metric, c.direction)) for c in goal.constraints]
+        terms = [self.objective, *[term for _, term in self.demands]]
+        self.dislikes_false_alarms = all(t.rises_with_hits or t.falls_with_flags for t in terms)
         self.error_rate = measure(_ERROR_RATE, sweep) if sweep._prevalence else None
 
     def standing(self, counts: Counts, cut: float, quietest: Counts | None = None) -> Standing:
-        """One cut's standing. With `quietest`, a bound on those of a run (see `_Wish.hope`)."""
+        """One cut's standing. With `quietest`, a bound on a run's (see `_Term.best_case`)."""
         shortfall, unmet = 0.0, 0
-        for constraint, wish in self.demands:
-            value = wish.hope(counts, quietest) if quietest else wish.value(*counts)
+        for constraint, term in self.demands:
+            value = term.best_case(counts, quietest) if quietest else term.value(*counts)
             if not constraint.holds(value):
                 shortfall, unmet = shortfall + constraint.shortfall(value), unmet + 1
-        wish = self.objective
-        value = wish.hope(counts, quietest) if quietest else wish.value(*counts)
+        term = self.objective
+        value = term.best_case(counts, quietest) if quietest else term.value(*counts)
         undefined = value != value
-        loss = 0 if undefined else -wish.direction * value
+        loss = 0 if undefined else -term.direction * value
         errors = self.error_rate(*counts) if self.error_rate else counts[1] + counts[2]
         return shortfall, unmet, undefined, loss, errors, -cut
 
 
-class _Wish:
+class _Term:
     """A metric, and the direction in which it is wanted."""
 
     def __init__(self, sweep: Thresholded, metric: MetricLike, way: int) -> None:
         self.value, self.direction = measure(metric, sweep), way
         found = lookup(metric)
         # Never worse for one more hit, and never better for one more false alarm.
-        self.likes_hits = bool(found and found.better == way)
+        self.rises_with_hits = bool(found and found.better == way)
         if isinstance(metric, Cost) and (metric.fp < metric.tn or metric.fn < metric.tp):
-            self.likes_hits = False
+            self.rises_with_hits = False
         # Never better for one more flag of either kind.
-        self.likes_silence = bool(found and found.name in ("flagged", "flag_rate") and way == LOWER)
+        counts_flags = bool(found and found.name in ("flagged", "flag_rate"))
+        self.falls_with_flags = counts_flags and way == LOWER
 
-    def hope(self, boldest: Counts, quietest: Counts) -> float:
+    def best_case(self, boldest: Counts, quietest: Counts) -> float:
         """The best value in a run, from its fewest false alarms with its most and fewest hits."""
-        value = self.value(*(boldest if self.likes_hits else quietest))
+        value = self.value(*(boldest if self.rises_with_hits else quietest))
         return value if value == value else self.direction * inf
