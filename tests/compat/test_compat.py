@@ -141,7 +141,7 @@ def test_one_class_warns():
         ),
         (
             lambda: compat.roc_auc_score([0, 1, 2], ROWS),
-            "multi_class is 'raise'. For this input, use 'ovr', 'ovo'.",
+            "With many classes, multi_class is 'raise'. Use one of 'ovr', 'ovo'.",
         ),
         (
             lambda: compat.log_loss([0, 1, 1], ROWS),

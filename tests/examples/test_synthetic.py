@@ -87,7 +87,7 @@ def test_there_are_exactly_n_rows(generate, n):
 def test_a_bad_size_is_refused(generate, n):
     with pytest.raises(InputError) as caught:
         generate(n)
-    assert str(caught.value) == f"n is {n!r}. Pass a whole number of rows from 1 to 100,000,000."
+    assert str(caught.value) == f"n is {n!r}. Pass a whole number from 1 to 100,000,000."
 
 
 @pytest.mark.parametrize("name", ["auc", "prevalence"])
@@ -102,4 +102,4 @@ def test_a_bad_share_is_refused(name, value):
 def test_a_bad_seed_is_refused(generate, seed):
     with pytest.raises(InputError) as caught:
         generate(5, seed=seed)
-    assert str(caught.value) == f"seed is {seed!r}. Pass a whole number from 0 up."
+    assert str(caught.value) == f"seed is {seed!r}. Pass a whole number, 0 or more."

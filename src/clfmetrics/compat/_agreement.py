@@ -11,9 +11,10 @@ from .._core import ConfusionMatrix, InputError
 from .._core.arithmetic import divide
 from .._core.errors import warn
 from .._core.inputs import plain
+from .._core.options import check_option
 from .._core.pairs import regroup
 from .._core.text import listed, quoted
-from ._targets import Rows, Targets, check_option
+from ._targets import Rows, Targets
 
 
 def accuracy_score(
@@ -77,7 +78,8 @@ def confusion_matrix(
     matrix = _among(Targets(y_true, y_pred, sample_weight), labels)
     if normalize is None:
         return matrix.counts
-    return [[x if x == x else 0.0 for x in row] for row in matrix.normalized(normalize)]
+    by = {"pred": "predicted", "all": "total"}.get(normalize, normalize)
+    return [[x if x == x else 0.0 for x in row] for row in matrix.normalized(by)]
 
 
 def _among(targets: Targets, labels: Rows | None) -> ConfusionMatrix:

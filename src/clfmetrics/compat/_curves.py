@@ -10,9 +10,9 @@ from typing import Any
 
 from .._core import InputError, Sweep
 from .._core.errors import warn
-from .._core.inputs import all_floats, numbers
+from .._core.inputs import numbers
+from .._core.labels import one_is_positive
 from .._core.names import find
-from .._core.scored_rows import rank
 from .._core.text import listed
 from ._targets import Rows, classes_of, read
 
@@ -83,13 +83,12 @@ def mask_of(truth: list[Any], positive: Any) -> bytearray:
     return bytearray([bool(label == positive) for label in truth])
 
 
-def sweep_of(marks: Rows, scores: list[float], weights: list[float] | None) -> Sweep:
-    """From checked rows, with no warning if the scores are only 0 and 1."""
-    return Sweep._of(rank(bytearray(marks), scores, all_floats(scores), weights))
+def sweep_of(truth: list[Any], positive: Any, scores: list[Any], weights: Any) -> Sweep:
+    return Sweep._of_rows(mask_of(truth, positive), numbers(scores, "y_score"), weights)
 
 
 def default_positive(classes: list[Any]) -> int:
-    if not (set(classes) <= {0, 1} or set(classes) <= {-1, 1}):
+    if not one_is_positive(classes):
         raise InputError(
             f"Which class is positive? The labels are {listed(classes)}. Name it with pos_label."
         )
@@ -105,7 +104,7 @@ def _points(
     if two_classes and len(classes) != 2:
         raise InputError(f"y_true holds {listed(classes)}, but this curve needs two classes.")
     positive = default_positive(classes) if positive is None else positive
-    cuts = sweep_of(mask_of(truth, positive), numbers(scores, "y_score"), weights)._ranking.cuts()
+    cuts = sweep_of(truth, positive, scores, weights)._ranking.cuts()
     return list(map(list, (*cuts.columns(), cuts.thresholds)))
 
 

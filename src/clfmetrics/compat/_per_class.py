@@ -17,8 +17,9 @@ from .._core.fscore import f_beta
 from .._core.inputs import as_list, is_missing
 from .._core.metric import Metric
 from .._core.names import AVERAGES, find
-from .._core.text import listed, printable, quoted
-from ._targets import Rows, Targets, check_option, check_pos_label
+from .._core.options import as_whole, check_option
+from .._core.text import listed, printable
+from ._targets import Rows, Targets, check_pos_label
 
 _HEADINGS = ("precision", "recall", "f1-score", "support")
 
@@ -224,8 +225,7 @@ def classification_report(
 
 def _as_text(names: list[str], body: list[Any], summary: list[Any], digits: int) -> str:
     """The layout is scikit-learn's to the space, since programs parse it."""
-    if not hasattr(digits, "__index__") or digits < 0:
-        raise InputError(f"digits is {quoted(digits)}. Pass a whole number, 0 or more.")
+    digits = as_whole(digits, "digits", low=0)
     margin = max(digits, len("weighted avg"), *map(len, map(printable, names)))
 
     def line(name: str, *cells: Any) -> str:

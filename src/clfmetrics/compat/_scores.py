@@ -15,11 +15,11 @@ from .._core.labels import in_order, listed_labels
 from .._core.losses import clipped_surprise, mean_loss, squared_error
 from .._core.multilabel import indicated
 from .._core.names import AVERAGES
-from .._core.options import as_whole
+from .._core.options import as_whole, check_option
 from .._core.scored_rows import split_by_class
 from .._core.text import listed, quoted
 from ._curves import default_positive, mask_of, sweep_of
-from ._targets import Rows, check_option, check_pos_label, classes_of, read, width_of
+from ._targets import Rows, check_pos_label, classes_of, read, width_of
 
 _EPSILON = {"float16": 2**-10, "float32": 2**-23}
 
@@ -53,11 +53,11 @@ def roc_auc_score(
         return _averaged(area, masks, _by_class(scores, len(masks)), weights, average)
     classes = classes_of(truth)
     if len(classes) <= 2 and width_of(scores) <= 2:
-        return area(sweep_of(mask_of(truth, classes[-1]), numbers(scores, "y_score"), weights))
-    check_option("multi_class", multi_class, "ovr", "ovo")
-    check_option("max_fpr", max_fpr, None, 1)
+        return area(sweep_of(truth, classes[-1], scores, weights))
+    check_option("With many classes, multi_class", multi_class, "ovr", "ovo")
+    check_option("With many classes, max_fpr", max_fpr, None, 1)
     against_rest = ("micro", None) if multi_class == "ovr" else ()
-    check_option("average", average, "macro", "weighted", *against_rest)
+    check_option("With many classes, average", average, "macro", "weighted", *against_rest)
     classes = _column_classes(classes, labels)
     by_class = _by_class(scores, len(classes), check=checked_probabilities)
     value = ClassProbabilities.from_probabilities(
@@ -88,8 +88,9 @@ def average_precision_score(
     classes = None if width_of(truth) else classes_of(truth)
     if classes and len(classes) <= 2:
         check_pos_label(pos_label, classes)
-        return area(sweep_of(mask_of(truth, pos_label), numbers(scores, "y_score"), weights))
-    check_option("pos_label", pos_label, 1)
+        return area(sweep_of(truth, pos_label, scores, weights))
+    if pos_label != 1:
+        raise InputError(f"pos_label is {quoted(pos_label)}, but needs two classes. Leave it out.")
     masks = _masks(truth, classes)
     return _averaged(area, masks, _by_class(scores, len(masks)), weights, average)
 
@@ -102,11 +103,13 @@ def _averaged(
     average: str | None,
 ) -> Any:
     if average == "micro":
-        return area(sweep_of(chain(*masks), [*chain(*by_class)], weights and weights * len(masks)))
+        repeated = weights * len(masks) if weights else None
+        return area(Sweep._of_rows(bytearray(chain(*masks)), [*chain(*by_class)], repeated))
     if average == "samples":
-        sweeps = [sweep_of(m, list(s), None) for m, s in zip(zip(*masks), zip(*by_class))]
+        rows = zip(zip(*masks), zip(*by_class))
+        sweeps = [Sweep._of_rows(bytearray(mask), list(scores), None) for mask, scores in rows]
     else:
-        sweeps = [sweep_of(mask, scores, weights) for mask, scores in zip(masks, by_class)]
+        sweeps = [Sweep._of_rows(mask, scores, weights) for mask, scores in zip(masks, by_class)]
         weights = [sweep.positives for sweep in sweeps] if average == "weighted" else None
     if average is None:
         return list(map(area, sweeps))

@@ -51,11 +51,6 @@ def _without_fractions(classes: list[Any]) -> list[Any]:
     return classes
 
 
-def check_option(name: str, value: Any, *allowed: Any) -> None:
-    if value not in allowed:
-        raise InputError(f"{name} is {quoted(value)}. For this input, use {listed(allowed)}.")
-
-
 def check_pos_label(pos_label: Any, classes: list[Any]) -> None:
     if len(classes) == 2 and pos_label not in classes:
         raise InputError(

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import exp, log, sqrt
-from operator import index
 from random import Random
 from statistics import NormalDist
 from typing import Any
 
-from .._core.errors import InputError
 from .._core.inputs import as_share
-from .._core.text import quoted
+from .._core.options import as_whole
 
-MAX_ROWS = 100_000_000
+MAX_SAMPLE_ROWS = 100_000_000
 
 _NORMAL = NormalDist()
 
@@ -33,7 +31,10 @@ _TWINS = {"refund": "return", "return": "refund"}
 
 @dataclass(frozen=True, repr=False)
 class Sample:
-    """Synthetic rows: the truth, a model's scores, and the labels that the model predicts."""
+    """Synthetic rows: the truth, a model's scores, and the labels that the model predicts.
+
+    From `intents`, `scores` is the confidence in the predicted label, and not a positive's score.
+    """
 
     y_true: list[Any]
     scores: list[float]
@@ -72,7 +73,7 @@ def scored(n: int = 1000, *, auc: float = 0.9, prevalence: float = 0.1, seed: in
     may be none. `y_pred` flags scores from 0.5 up.
     """
     auc, prevalence = as_share(auc, "auc"), as_share(prevalence, "prevalence")
-    n, random = _checked_size(n), _seeded(seed)
+    n, random = _size_and_random(n, seed)
     positives = round(n * prevalence)
     y_true = _shuffled([1] * positives + [0] * (n - positives), random)
     gap, prior = sqrt(2) * _NORMAL.inv_cdf(auc), log(prevalence / (1 - prevalence))
@@ -91,7 +92,8 @@ def intents(n: int = 2000, *, seed: int = 0) -> Sample:
 
     `scores` holds the model's confidence in the label that it predicts.
     """
-    n, random, total = _checked_size(n), _seeded(seed), 0.0
+    n, random = _size_and_random(n, seed)
+    total = 0.0
     y_true: list[str] = []
     for name, (share, _) in _INTENTS.items():
         total += share
@@ -114,14 +116,6 @@ def _shuffled(rows: list[Any], random: Random) -> list[Any]:
     return sorted(rows, key=lambda _: random.random())
 
 
-def _checked_size(n: int) -> int:
-    if not hasattr(n, "__index__") or not 1 <= n <= MAX_ROWS:
-        raise InputError(f"n is {quoted(n)}. Pass a whole number of rows from 1 to {MAX_ROWS:,}.")
-    return index(n)
-
-
-def _seeded(seed: int) -> Random:
+def _size_and_random(n: int, seed: int) -> tuple[int, Random]:
     """`Random` itself would take None for "never the same", and -1 for 1."""
-    if not hasattr(seed, "__index__") or seed < 0:
-        raise InputError(f"seed is {quoted(seed)}. Pass a whole number from 0 up.")
-    return Random(index(seed))
+    return as_whole(n, "n", low=1, high=MAX_SAMPLE_ROWS), Random(as_whole(seed, "seed", low=0))
