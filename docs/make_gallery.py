@@ -29,7 +29,7 @@ def figures():
         "thresholds": plot.thresholds(sweep, threshold=choice),
         "roc": plot.roc(models, threshold={"new": choice}, subject_to=needs),
         "pr": plot.pr(models, threshold={"new": choice}, subject_to=needs),
-        "cost": plot.cost(models, costs=costs, threshold=cheapest),
+        "cost": plot.cost(models, cost=costs, threshold=cheapest),
         "gain": plot.gain(models, threshold={"new": choice}),
         "reliability": plot.reliability(sweep),
     }

@@ -52,14 +52,15 @@ def figures():
             yield f"{chart.__name__}: {name}", chart(sweep, threshold=cut)
         for chart in (plot.roc, plot.pr):
             yield f"{chart.__name__}: {name}", chart(sweep, threshold=cut, subject_to="fnr <= 0.2")
-        yield f"unbounded: {name}", plot.thresholds(sweep, ["lr+", "mcc", "fp"], threshold=inf)
+        unbounded = ["lr+", "mcc", "fp"]
+        yield f"unbounded: {name}", plot.thresholds(sweep, metrics=unbounded, threshold=inf)
         yield f"binary: {name}", plot.confusion(sweep.at(0.5), normalize="true")
         if sweep._holds_probabilities or name == "binned":
             yield f"reliability: {name}", plot.reliability(sweep)
     for name, matrix in MATRICES.items():
         yield f"confusion: {name}", plot.confusion(matrix, cluster=True)
         yield f"shares: {name}", plot.confusion(matrix, normalize="predicted")
-        yield f"per_class: {name}", plot.per_class(matrix, "precision")
+        yield f"per_class: {name}", plot.per_class(matrix, metric="precision")
     yield "models", plot.roc(dict.fromkeys(LABELS, PLAIN), threshold=1 / 3, title="模型 " * 40)
     yield (
         "title",

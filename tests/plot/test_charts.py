@@ -1,6 +1,7 @@
 """Each chart shows the right numbers in the right places."""
 
 import pickle
+from bisect import bisect_left
 from itertools import combinations
 from math import inf
 
@@ -14,8 +15,11 @@ from clfmetrics import (
     InputError,
     Sweep,
     choose_threshold,
+    examples,
     plot,
 )
+from clfmetrics._core.confusion import measure
+from clfmetrics.plot import _scores
 
 from .svg import curves, markers, numbers, parse, points, position, texts, value
 
@@ -53,7 +57,7 @@ def test_gain():
 
 
 def test_cost():
-    figure = plot.cost(SWEEP, costs=Cost(fp=1, fn=2), threshold=0.5)
+    figure = plot.cost(SWEEP, cost=Cost(fp=1, fn=2), threshold=0.5)
     # The lines x / 3 and (1 - x) / 2 cross at 0.6. The stakes are 3 * 2 against 2 * 1.
     assert points(figure, curves(figure)[0]) == near([(0, 0), (0.6, 0.2), (1, 0)])
     assert position(markers(figure)[0]) == near([0.75, 0.75 / 3 + 0.25 / 2])
@@ -77,7 +81,7 @@ def test_the_allowed_region(chart, constraints, area):
 
 
 def test_a_metric_holds_from_just_above_one_score_up_to_the_next():
-    figure = plot.thresholds(SWEEP, "precision", threshold=0.65)
+    figure = plot.thresholds(SWEEP, metrics="precision", threshold=0.65)
     flat = numbers(curves(figure)[0].get("d"))
     across = [value(markers(figure)[0], "x", pixel) for pixel in flat[::2]]
     assert across == near([0, 0.2, 0.2, 0.4, 0.4, 0.6, 0.6, 0.9])  # Undefined above 0.9.
@@ -88,7 +92,7 @@ def test_a_metric_holds_from_just_above_one_score_up_to_the_next():
 
 
 def test_a_curve_breaks_where_its_metric_is_undefined():
-    assert len(curves(plot.thresholds(SWEEP, lambda c: 1 / (c.flagged - 3)))) == 2
+    assert len(curves(plot.thresholds(SWEEP, metrics=lambda c: 1 / (c.flagged - 3)))) == 2
 
 
 @pytest.mark.parametrize("chart", [plot.histogram, plot.strip, plot.thresholds])
@@ -115,6 +119,40 @@ def test_one_row_in_a_million_has_a_visible_bar():
     bars = [p for p in parse(plot.histogram(sweep)) if p.get("stroke") in ("#e08a00", "#0b5fa5")]
     assert len(bars) == 3
     assert min(float(bar.get("stroke-width")) for bar in bars) >= 2
+
+
+@pytest.mark.parametrize(("negatives", "shared"), [(11, True), (36, True), (37, False)])
+def test_classes_with_close_peaks_share_a_scale(negatives, shared):
+    figure = plot.histogram(Sweep.from_scores([1, 0], [0.81, 0.11], weights=[9, negatives]))
+    assert ("Rows" if shared else "Rows (each class on its own scale)") in texts(figure)
+    up, down = (
+        float(parse(figure).find(f"{{*}}path[@stroke='{color}']").get("stroke-width"))
+        for color in ("#e08a00", "#0b5fa5")
+    )
+    assert (up / down == pytest.approx(9 / negatives, abs=0.02)) == shared
+
+
+def test_the_subtitle_says_which_rows_are_drawn():
+    rare = {"here": SWEEP, "rare": SWEEP.at_prevalence(0.01)}
+    said = "3 positive and 2 negative rows, at prevalences 0.01 to 0.6."
+    assert said in plot.pr(rare).description
+    other = {"a": SWEEP, "b": SWEEP + SWEEP}
+    assert "Each curve is drawn from its own rows." in plot.pr(other).description
+
+
+@pytest.mark.parametrize("digits", [3, 12])
+@pytest.mark.parametrize("metric", ["precision", "f1", "mcc", "fpr", "npv"])
+def test_skipping_flat_runs_moves_no_rate_visibly(metric, digits, monkeypatch):
+    monkeypatch.setattr(_scores, "_MANY_SCORES", 0)
+    monkeypatch.setattr(_scores, "_UNSEEN", 0.02)
+    rows = examples.scored(2000, prevalence=0.3)
+    scores = [-inf, *(round(score, digits) for score in rows.scores[1:])]
+    sweep = Sweep.from_scores(rows.y_true, scores)
+    kept, (drawn,) = _scores._trace(sweep._ranking, [measure(metric)], True)
+    assert len(kept) < len(set(scores)) / 2
+    for score in (*scores[1:], inf):
+        exact = pytest.approx(sweep.at(score).value(metric), abs=0.02, nan_ok=True)
+        assert drawn[bisect_left(kept, score)] == exact
 
 
 def test_the_strip_has_a_dot_for_each_row():
@@ -193,10 +231,10 @@ def test_the_densest_heat_map_is_under_200_kb():
 
 
 def test_per_class_puts_the_worst_first():
-    shown = texts(plot.per_class(PETS, "precision"))
+    shown = texts(plot.per_class(PETS, metric="precision"))
     assert [text for text in shown if text in PETS.labels] == ["fox", "dog", "cat"]
     assert shown[-6:] == ["undefined", "4", "0.600", "10", "0.889", "10"]
-    worst = [text for text in texts(plot.per_class(PETS, "fpr")) if text in PETS.labels]
+    worst = [text for text in texts(plot.per_class(PETS, metric="fpr")) if text in PETS.labels]
     assert worst == ["dog", "cat", "fox"]
 
 
@@ -243,22 +281,22 @@ def test_saving(tmp_path):
             "matrix is of type Sweep. Build one with ConfusionMatrix.from_labels(y_true, y_pred).",
         ),
         (lambda: plot.gain({}), "There are 0 sweeps. Pass from 1 to 50."),
-        (lambda: plot.thresholds(SWEEP, []), "There are 0 metrics. Pass from 1 to 50."),
+        (lambda: plot.thresholds(SWEEP, metrics=[]), "There are 0 metrics. Pass from 1 to 50."),
         (
             lambda: plot.roc({"a": SWEEP}, threshold={"b": 1}),
             "threshold names 'b', which is not a model. Use 'a'.",
         ),
         (
             lambda: plot.confusion(PETS, normalize=True),
-            "normalize is True. Use 'true', 'predicted', 'total' or None.",
+            "normalize is True. Use one of None, 'true', 'predicted', 'total'.",
         ),
         (
             lambda: plot.reliability(SWEEP, bins=101),
             "bins is 101, but at most 100 can be drawn. Pass fewer.",
         ),
         (
-            lambda: plot.cost(SWEEP, costs=Cost(fp=0, fn=1)),
-            "costs is Cost(fp=0, fn=1). Pass a Cost by which each mistake is dearer than the right "
+            lambda: plot.cost(SWEEP, cost=Cost(fp=0, fn=1)),
+            "cost is Cost(fp=0, fn=1). Pass a Cost by which each mistake is dearer than the right "
             "answer, such as Cost(fp=1, fn=20).",
         ),
         (

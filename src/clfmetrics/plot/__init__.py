@@ -5,8 +5,8 @@
 >>> plot.roc(sweep, threshold=0.5).title
 'ROC curve'
 
-A chart lays out `_shapes` on a `_figure.Page`, and `_svg` or `_png` draws them. `_models` describes
-the threshold markers that a script can move.
+A chart lays out `_shapes` on a `_figure.Page`, and `_svg` or `_png` draws them. `_markers` says
+how a script can move a threshold.
 """
 
 from ._bars import per_class

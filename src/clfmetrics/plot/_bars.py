@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .._core import ConfusionMatrix, MultiLabelConfusion
 from .._core.errors import InputError
 from .._core.metric import LOWER
-from .._core.names import find, lookup
+from .._core.names import find, traits
 from .._core.text import number
 from .._stats import interval
 from ._axes import frame, round_out
@@ -25,8 +25,8 @@ _ROW, _PLOT, _COLUMNS = 20, 340, 130
 
 def per_class(
     matrix: ConfusionMatrix | MultiLabelConfusion,
-    metric: MetricLike = "f1",
     *,
+    metric: MetricLike = "f1",
     title: str | None = None,
 ) -> Figure:
     """A metric for each class, worst first, with its 95% interval where the counts allow one.
@@ -34,13 +34,13 @@ def per_class(
     Of more than 100 classes, the worst 40 are shown.
     """
     expect(matrix, "matrix", ConfusionMatrix, MultiLabelConfusion)
-    known = lookup(metric) if callable(metric) else find(metric)
-    sign = -1 if known and known.better == LOWER else 1
+    better, _, highest = traits(metric if callable(metric) else find(metric))
+    sign = -1 if better == LOWER else 1
     labels, tables = matrix.labels, list(matrix.per_class.values())
     values = [table.value(metric) for table in tables]
     order = [i for i, table in enumerate(tables) if table.positives or table.flagged]
     order.sort(key=lambda i: sign * values[i] if values[i] == values[i] else -inf)
-    note = "Worst first." if known and known.better else "Lowest first."
+    note = "Worst first." if better else "Lowest first."
     if len(order) > MOST_CLASSES:
         note, order = f"{note} {SHOWN_OF_MANY} of {len(order):,} classes.", order[:SHOWN_OF_MANY]
     spans = {}
@@ -49,7 +49,7 @@ def per_class(
             found = interval(tables[i], metric)
             spans[i] = found.low, found.high
     seen = [*(values[i] for i in order), *(end for span in spans.values() for end in span)]
-    seen = [0, int(bool(known and known.high == 1)), *filter(isfinite, seen)]
+    seen = [0, int(highest == 1), *filter(isfinite, seen)]
 
     page = Page(0)
     page.last_number = len(labels)

@@ -18,6 +18,7 @@ from .._stats import calibration
 from .._stats.binomial import wilson
 from ._axes import Scale, frame, round_out, simplify, steps, thin
 from ._figure import Figure, Page
+from ._markers import mark_point
 from ._models import (
     SAMPLE,
     AnySweep,
@@ -26,7 +27,6 @@ from ._models import (
     Sweeps,
     Thresholds,
     curve,
-    mark_point,
     read_models,
     sizes,
 )
@@ -97,19 +97,19 @@ def gain(sweeps: Sweeps, *, threshold: Thresholds = None, title: str | None = No
 def cost(
     sweeps: Sweeps,
     *,
-    costs: Cost | None = None,
+    cost: Cost | None = None,
     threshold: Thresholds = None,
     title: str | None = None,
 ) -> Figure:
     """Each model's least cost at every mix of prevalence and prices (Drummond and Holte, 2006).
 
-    An upright line shows where these rows and `costs` lie, and the threshold is marked on it.
-    Without `costs`, a miss and a false alarm cost the same.
+    An upright line shows where these rows and `cost` lie, and the threshold is marked on it.
+    Without `cost`, a miss and a false alarm cost the same.
     """
-    prices = Cost(fp=1, fn=1) if costs is None else costs
+    prices = Cost(fp=1, fn=1) if cost is None else cost
     if not isinstance(prices, Cost) or prices.fn <= prices.tp or prices.fp <= prices.tn:
         raise InputError(
-            f"costs is {quoted(costs)}. Pass a Cost by which each mistake is dearer than the "
+            f"cost is {quoted(cost)}. Pass a Cost by which each mistake is dearer than the "
             "right answer, such as Cost(fp=1, fn=20)."
         )
 
@@ -198,12 +198,7 @@ class _Chart:
     ) -> None:
         self.page = Page(_WIDTH)
         self.models = read_models(self.page, sweeps, threshold)
-        rows = {sizes(model.sweep) for model in self.models}
-        self.page.heading(
-            title,
-            default,
-            rows.pop() if len(rows) == 1 else "The models' rows differ in number or kind.",
-        )
+        self.page.heading(title, default, sizes(*[model.sweep for model in self.models]))
         self.entries: list[Entry] = []
         self.guides: list[Entry] = []
 
@@ -216,7 +211,7 @@ class _Chart:
         return [(self.x(x), self.y(y)) for x, y in points]
 
     def prevalences(self) -> list[float]:
-        return sorted({m.sweep.value("prevalence") for m in self.models if m.sweep.positives})
+        return sorted({m.sweep.prevalence for m in self.models if m.sweep.positives})
 
     def guide(self, text: str, *lines: Sequence[Point], dash: Point = (4, 4)) -> None:
         style = _GUIDE._replace(dash=dash)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import fsum, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._core.confusion import BinaryConfusion
-from .._core.errors import InputError
 from .._core.matrix import ConfusionMatrix
-from .._core.text import quoted
+from .._core.options import check_option
+from .._core.text import percent
 from ._axes import ticks
 from ._figure import MARGIN, Figure, Page
 from ._font import text_width
-from ._models import MOST_CLASSES, SHOWN_OF_MANY, amount, class_names, expect, percent
+from ._models import MOST_CLASSES, SHOWN_OF_MANY, amount, class_names, expect
 from ._shapes import GRID, INK, MUTED, PAPER, RULE, Boxes, Line, Text, mix
 
 _REST = -1  # The row and column that pool the classes not shown.
@@ -43,12 +43,7 @@ def confusion(
     classes, the 40 involved in the most errors are shown, and the rest pooled.
     """
     expect(matrix, "matrix", ConfusionMatrix, BinaryConfusion)
-    if isinstance(normalize, str):  # scikit-learn's spellings.
-        normalize = {"pred": "predicted", "all": "total"}.get(normalize, normalize)
-    if normalize not in list(_UNITS):
-        raise InputError(
-            f"normalize is {quoted(normalize)}. Use 'true', 'predicted', 'total' or None."
-        )
+    check_option("normalize", normalize, *_UNITS)
     labels, counts = _cells(matrix)
     order, pooled = list(range(len(labels))), ""
     if len(labels) > MOST_CLASSES:
@@ -68,19 +63,48 @@ def confusion(
     cell = 112 if n <= 2 else max(14, min(84, 440 // n), 28 * (n <= 25))
     size = 12 if cell >= 20 else 10
     widest = max((page.measure(name, size) for name in names), default=0)
-    left, side = round(MARGIN + 24 + widest + 8), n * cell
-    page.width = max(left + side + MARGIN, 360)
+    left = round(MARGIN + 24 + widest + 8)
+    page.width = max(left + n * cell + MARGIN, 360)
     summary = f"{amount(matrix.total)} rows, accuracy {percent(matrix.accuracy)}."
     page.heading(title, "Confusion matrix", summary, pooled)
-    top, upright = round(page.y), widest > cell - 6
 
     most = max(values.values(), default=0) or 1
     most = 1 if normalize in ("true", "predicted") else most
-    place = {index: position for position, index in enumerate(order)}
-    filled = {_line(i, j, normalize) for i, j in counts}
-    tiles, numbers = defaultdict(list), []
     if n <= 25:  # With room to spare, an empty cell says so.
         values = {(i, j): 0 for i in order for j in order} | values
+    filled = {_line(i, j, normalize) for i, j in counts}
+    texts = {at: _cell_text(value, normalize, cell) for at, value in values.items()}
+    if normalize:  # 0/0 is not 0%.
+        texts |= {at: "–" for at in values if _line(*at, normalize) not in filled}
+    grid = _Grid(left, round(page.y), cell, order)
+    _draw_tiles(page, grid, values, texts, most, isinstance(matrix, BinaryConfusion))
+    _draw_names(page, grid, names, size, widest)
+    _color_bars(page, max(left + grid.side / 2 - 112, 64), most, normalize)
+    return page.finish(f"A heat map of {len(labels):,} classes, true against predicted.")
+
+
+class _Grid(NamedTuple):
+    left: int
+    top: int
+    cell: int
+    order: list[int]
+
+    @property
+    def side(self) -> int:
+        return len(self.order) * self.cell
+
+
+def _draw_tiles(
+    page: Page,
+    grid: _Grid,
+    values: Cells,
+    texts: Mapping[tuple[int, int], str],
+    most: float,
+    name_outcomes: bool,
+) -> None:
+    (left, top, cell, order), n, side = grid, len(grid.order), grid.side
+    place = {index: position for position, index in enumerate(order)}
+    tiles, numbers = defaultdict(list), []
     for (i, j), value in values.items():
         x, y = left + place[j] * cell, top + place[i] * cell
         depth = sqrt(value / most)
@@ -88,35 +112,34 @@ def confusion(
             tiles[_color(i == j, depth)].append((x, y, cell, cell))
         color = PAPER if depth > 0.66 else INK if value else RULE
         x, y = x + cell // 2, y + cell // 2
-        text = _cell_text(value, normalize, cell)
-        if normalize and _line(i, j, normalize) not in filled:  # 0/0 is not 0%.
-            text = "–"
-        font = min(20 if n <= 2 else 15, 5 + cell / 4, (cell - 2) / text_width(text, 1))
+        font = min(20 if n <= 2 else 15, 5 + cell / 4, (cell - 2) / text_width(texts[i, j], 1))
         if font >= 6:
-            numbers.append(Text(x, y, text, round(font, 1), 0.5, color))
-        if isinstance(matrix, BinaryConfusion):
+            numbers.append(Text(x, y, texts[i, j], round(font, 1), 0.5, color))
+        if name_outcomes:
             numbers.append(Text(x, y + 22, _OUTCOMES[i][j], 11, 0.5, color if value else MUTED))
     page.shapes += [Boxes(boxes, color) for color, boxes in tiles.items()]
     seams = [(left + k * cell - 0.5, top, 1.0, side) for k in range(n + 1)]
     across = [(left, top + k * cell - 0.5, side, 1.0) for k in range(n + 1)]
     page.shapes += [Boxes([*seams, *across], GRID), *(numbers if len(numbers) <= 700 else [])]
-    if pooled:
+    if _REST in order:
         corner = left + side, top + side
         page.shapes.append(Line([(corner[0] - cell, corner[1] - cell), corner], RULE))
 
+
+def _draw_names(page: Page, grid: _Grid, names: list[str], size: int, widest: float) -> None:
+    left, top, side, upright = grid.left, grid.top, grid.side, widest > grid.cell - 6
+    drop, align = (8, 1.0) if upright else (14, 0.5)
     for k, name in enumerate(names):
-        middle = (k + 0.5) * cell
-        page.shapes.append(Text(left - 8, top + middle, name, size, 1))
-        drop, align = (8, 1.0) if upright else (14, 0.5)
-        page.shapes.append(
-            Text(left + middle, top + side + drop, name, size, align, upright=upright)
-        )
+        middle = (k + 0.5) * grid.cell
+        page.shapes += [
+            Text(left - 8, top + middle, name, size, 1),
+            Text(left + middle, top + side + drop, name, size, align, upright=upright),
+        ]
     page.y = top + side + (widest + 24 if upright else 36)
-    middle = top + max(side / 2, 32)
-    page.shapes.append(Text(MARGIN + 6, middle, "True class", 12, 0.5, MUTED, upright=True))
-    page.shapes.append(Text(left + max(side / 2, 42), page.y, "Predicted class", 12, 0.5, MUTED))
-    _color_bars(page, max(left + side / 2 - 112, 64), most, normalize)
-    return page.finish(f"A heat map of {len(labels):,} classes, true against predicted.")
+    page.shapes += [
+        Text(MARGIN + 6, top + max(side / 2, 32), "True class", 12, 0.5, MUTED, upright=True),
+        Text(left + max(side / 2, 42), page.y, "Predicted class", 12, 0.5, MUTED),
+    ]
 
 
 def _cells(matrix: ConfusionMatrix | BinaryConfusion) -> tuple[Sequence[Any], Cells]:
@@ -189,9 +212,19 @@ def _shares(counts: Cells, normalize: str | None) -> dict[tuple[int, int], float
 
 
 def _cell_text(value: float, normalize: str | None, cell: int) -> str:
+    """A count, or a share that fits the cell and never rounds to all or nothing.
+
+    >>> [_cell_text(share, "true", 60) for share in (0, 0.0001, 0.5, 0.9999, 1)]
+    ['0%', '<0.1%', '50.0%', '>99.9%', '100%']
+    >>> _cell_text(0.005, "true", 28), _cell_text(0.995, "true", 28)
+    ('<1%', '>99%')
+    """
     if not normalize:
         return amount(value)
-    text = percent(value, decimals=int(cell >= 60))
+    decimals = int(cell >= 60 and 0 < value < 1)
+    text, least = f"{value:.{decimals}%}", 10**-decimals
+    if 0 < value < 1:
+        text = {0.0: f"<{least:g}%", 100.0: f">{100 - least:g}%"}.get(float(text[:-1]), text)
     return text if cell >= 28 else text.rstrip("%")
 
 

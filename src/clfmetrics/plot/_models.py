@@ -1,29 +1,8 @@
-"""What the charts share: their input, their wording, and the markers that a slider can move.
-
-A marker in an SVG is a group drawn about its own origin:
-
-    <g class="clf-marker" data-model="new" data-x="fpr" data-x-map="0 1 62 436"
-       data-y="recall" data-y-map="0 1 430 60" transform="translate(70.1 98.6)">
-
-`data-x` and `data-y` name what the axes measure: "threshold" or a metric's canonical name. Each map
-is "low high start end": clamp a value to low..high, and its pixel is that far from start to end. To
-move the marker, set `transform`; where a value is undefined, set `visibility="hidden"`.
-
-- An upright line has `data-x="threshold"` and no `data-y`: its y is 0.
-- On the cost curve, `data-x` is "fixed", `data-at` holds that x, and `data-y` is "normalized_cost",
-  which is `at * fnr + (1 - at) * fpr`. That may pass the top of the axis: hide it then.
-- `data-model` is the model's name, or "" where the chart was given one bare sweep.
-
-Its caption is the `<text>` within `<g class="clf-label" data-model="new">`, and reads "threshold
-0.37". A point's caption stays in the legend. A line's caption is inside the marker, and needs
-`text-anchor` "start" in the first fifth of the axis, "end" in the last, and otherwise "middle".
-"""
+"""What the charts share: reading their input, and wording it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
-from math import inf, isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from .._core import BinaryConfusion, BinnedSweep, Sweep
@@ -31,9 +10,9 @@ from .._core.errors import InputError
 from .._core.inputs import as_number
 from .._core.names import name_of
 from .._core.text import listed, printable, quoted
-from ._axes import Scale, simplify
+from ._axes import simplify
 from ._figure import Page
-from ._shapes import BLUE, GREEN, INK, ORANGE, PAPER, Dots, Group, Line, Point, Shape, Text
+from ._shapes import BLUE, GREEN, INK, ORANGE, Group, Line, Point, Shape
 
 if TYPE_CHECKING:
     from .._decision import Choice
@@ -125,71 +104,23 @@ def amount(count: float) -> str:
     return f"{count:,.0f}"
 
 
-def percent(share: float, decimals: int = 1) -> str:
-    """A share that never rounds to all or nothing.
+def sizes(*sweeps: AnySweep) -> str:
+    """The rows behind some sweeps, and any prevalence at which they are restated."""
+    if len(set(map(_rows, sweeps))) > 1:
+        return "Each curve is drawn from its own rows."
+    text = _rows(sweeps[0])
+    if any(sweep._prevalence for sweep in sweeps):
+        shares = [sweep._prevalence or sweep.prevalence for sweep in sweeps]
+        low, high = f"{min(shares):g}", f"{max(shares):g}"
+        if low == high:
+            text += f", restated at a prevalence of {low}"
+        else:
+            text += f", at prevalences {low} to {high}"
+    binned = all(sweep._edges for sweep in sweeps)
+    return text + (", known only at the edges of their bins." if binned else ".")
 
-    >>> [percent(share) for share in (0, 0.0001, 0.5, 0.9999, 1)]
-    ['0%', '<0.1%', '50.0%', '>99.9%', '100%']
-    >>> percent(0.005, decimals=0), percent(0.995, decimals=0)
-    ('<1%', '>99%')
-    """
-    if not 0 < share < 1:
-        return f"{share:.0%}" if share == share else "undefined"
-    text, least = f"{share:.{decimals}%}", 10**-decimals
-    return {0.0: f"<{least:g}%", 100.0: f">{100 - least:g}%"}.get(float(text[:-1]), text)
 
-
-def sizes(sweep: AnySweep) -> str:
+def _rows(sweep: AnySweep) -> str:
     positives, negatives = sweep._ranking.positives.total, sweep._ranking.negatives.total
-    text = f"{amount(positives)} positive and {amount(negatives)} negative"
-    text += " rows" if sweep._whole else " by weight"
-    if sweep._prevalence:
-        text += f", restated at a prevalence of {sweep._prevalence:g}"
-    return text + ("." if sweep._edges is None else ", known only at the edges of their bins.")
-
-
-def _label(threshold: float, model: str, y: float = 0, align: float = 0) -> Group:
-    shown = quoted(threshold).removesuffix(".0")
-    if len(shown) > 10 and abs(threshold) < 1000 and not 0.999 < threshold < 1:
-        shown = f"{threshold:.5g}"
-    text = Text(0, 0, f"threshold {shown}", align=align)
-    return Group(0, y, [text], "clf-label", {"model": model})
-
-
-def _axis(letter: str, measures: str, scale: Scale) -> dict[str, str]:
-    return {
-        letter: measures,
-        f"{letter}-map": " ".join(repr(x).removesuffix(".0") for x in astuple(scale)),
-    }
-
-
-def mark_line(
-    page: Page, threshold: float | None, x: Scale, top: float, bottom: float, slot: float = 0
-) -> None:
-    """A threshold of -inf flags every row, so it stands left of any `slot` for such scores."""
-    if threshold is not None:
-        along = (x(threshold) - x.start) / (x.end - x.start)
-        label = _label(threshold, "", top - 14, 0 if along < 0.2 else 1 if along > 0.8 else 0.5)
-        shapes: list[Shape] = [Line([(0, top - 5), (0, bottom)], INK, 1.5), label]
-        data = {"model": "", **_axis("x", "threshold", x)}
-        if slot:
-            data["floor"] = f"{x.start - slot:g}"
-        at = x(threshold) if threshold > -inf else x.start - slot
-        page.shapes.append(Group(at, 0, shapes, "clf-marker", data))
-
-
-def mark_point(
-    page: Page, model: Model, across: tuple[str, Scale, float], up: tuple[str, Scale, float]
-) -> Entry:
-    """Draw the model's threshold, given what each axis measures, its scale and the value there."""
-    assert model.threshold is not None
-    (_, x, x_value), (_, y, y_value) = across, up
-    rings = ((PAPER, 7), (INK, 5.5), (model.pen.color, 4))
-    dot: list[Shape] = [Dots([(0, 0)], color, radius) for color, radius in rings]
-    data = {"model": model.key, **_axis("x", *across[:2]), **_axis("y", *up[:2])}
-    if across[0] == "fixed":
-        data["at"] = repr(x_value)
-    shown = isfinite(x_value) and isfinite(y_value)
-    left, top = (x(x_value), y(y_value)) if shown else (0, 0)
-    page.shapes.append(Group(left, top, dot, "clf-marker", data, shown))
-    return dot, _label(model.threshold, model.key)
+    unit = "rows" if sweep._whole else "by weight"
+    return f"{amount(positives)} positive and {amount(negatives)} negative {unit}"

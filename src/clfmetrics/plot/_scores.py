@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from itertools import accumulate, groupby
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, groupby, starmap
 from math import inf, isfinite, log10
 from typing import TYPE_CHECKING
 
 from .._core import BinnedSweep, Sweep
 from .._core.confusion import measure
-from .._core.names import lookup
+from .._core.names import traits
+from .._core.ranking import Ranking
 from .._core.tally import Tally
 from ._axes import Scale, Ticks, frame, round_out, steps, thin, ticks
 from ._figure import Figure, Page
+from ._markers import mark_line
 from ._models import (
     SAMPLE,
     AnySweep,
@@ -25,7 +27,6 @@ from ._models import (
     class_names,
     curve,
     expect,
-    mark_line,
     pen,
     read_threshold,
     sizes,
@@ -37,13 +38,16 @@ if TYPE_CHECKING:
 
 _WIDTH, _SLOT = 640, 40  # The slot, left of the scale, is for scores of -inf.
 _MOST_DOTS, _LANES, _DOT = 200, 6, 8
+_CLOSE_PEAKS = 4  # On a shared scale, the lower peak is at least a quarter of the higher.
+_MANY_SCORES, _UNSEEN = 50_000, 0.001  # That much of a rate is a quarter of a pixel.
 
 
 def histogram(sweep: AnySweep, *, threshold: Threshold = None, title: str | None = None) -> Figure:
     """How each class scores: positives upwards and negatives downwards.
 
-    Each class has its own scale, so that a rare one shows. Where a few bars would dwarf the rest,
-    both share a logarithmic scale instead. Only an empty bar is invisible.
+    The classes share a scale if their peaks are close. If not, each has its own, so that a rare one
+    shows. Where a few bars would dwarf the rest, both share a logarithmic scale instead. Only an
+    empty bar is invisible.
     """
     page, cut, low, high = _begin(sweep, threshold)
     tallies = sweep._ranking.positives, sweep._ranking.negatives
@@ -53,7 +57,9 @@ def histogram(sweep: AnySweep, *, threshold: Threshold = None, title: str | None
     filled = [sorted(filter(None, side)) for side in bars]
     whole = sweep._whole
     logarithmic = whole and any(side and side[-1] > 40 * side[len(side) // 2] for side in filled)
-    tops = [round_out(0, max(side), 4, whole=whole)[1] for side in bars]
+    peaks = [max(side) for side in bars]
+    shared = not logarithmic and max(peaks) <= _CLOSE_PEAKS * min(peaks)
+    tops = [round_out(0, max(peaks) if shared else peak, 4, whole=whole)[1] for peak in peaks]
     stride = 1 + int(log10(max(tops)) / 7)  # Powers of ten from one tick to the next.
 
     def height(side: int, count: float) -> float:
@@ -65,8 +71,8 @@ def histogram(sweep: AnySweep, *, threshold: Threshold = None, title: str | None
         if logarithmic:
             counts = [10**power for power in range(0, int(log10(top)) + 1, stride)]
         marks |= {height(side, count): amount(count) for count in counts}
-    unit = "log scale" if logarithmic else "each class on its own scale"
-    up = height(1, tops[1]), height(0, tops[0]), f"{'Rows' if whole else 'Weight'} ({unit})"
+    scale = " (log scale)" if logarithmic else "" if shared else " (each class on its own scale)"
+    up = height(1, tops[1]), height(0, tops[0]), ("Rows" if whole else "Weight") + scale
     _heading(page, sweep, cut, title)
     x, y = _score_frame(page, sweep, (low, high), up, 260, list(marks.items()))
     spans = [(x.start - _SLOT + 6, x.start - 22), *zip(map(x, edges), map(x, edges[1:]))]
@@ -107,8 +113,8 @@ def strip(sweep: AnySweep, *, threshold: Threshold = None, title: str | None = N
 
 def thresholds(
     sweep: AnySweep,
-    metrics: MetricLike | Iterable[MetricLike] = ("precision", "recall", "f1"),
     *,
+    metrics: MetricLike | Iterable[MetricLike] = ("precision", "recall", "f1"),
     threshold: Threshold = None,
     title: str | None = None,
 ) -> Figure:
@@ -120,12 +126,10 @@ def thresholds(
     check_count(len(chosen), "metrics")
     formulas = [measure(metric, sweep) for metric in chosen]
     names = [caption(page, metric) for metric in chosen]
-    cuts = sweep._ranking.cuts()
-    first = int(cuts.thresholds[-1] == -inf)  # That threshold has no place on the axis.
-    scores = cuts.thresholds[::-1][first:]
-    curves = [list(map(formula, *cuts.columns()))[::-1][first:] for formula in formulas]
+    rates = all(traits(metric)[2] == 1 for metric in chosen)
+    steady = rates and all(traits(metric)[0] for metric in chosen)
+    scores, curves = _trace(sweep._ranking, formulas, steady)
     finite = [list(filter(isfinite, values)) for values in curves]
-    rates = all((found := lookup(metric)) and found.high == 1 for metric in chosen)
     bottom, top = round_out(
         min(0, *(min(values, default=0) for values in finite)),
         max(int(rates), *(max(values, default=0) for values in finite)),
@@ -151,6 +155,36 @@ def thresholds(
     mark_line(page, cut, x, y.end, y.start)
     page.legend(entries, x.start)
     return page.finish("A curve for each metric, over all thresholds.")
+
+
+def _trace(
+    ranking: Ranking, formulas: list[Callable[..., float]], steady: bool
+) -> tuple[Sequence[float], list[list[float]]]:
+    """Rising thresholds, and each formula's values there. -inf has no place on the axis.
+
+    A `steady` rate moves one way with hits and the other with false alarms, so that two mixes of
+    the counts at a run's ends bound it throughout. A run too flat to see is then skipped, which
+    is ten times faster on a million rows.
+    """
+    if not (steady and ranking.positives and ranking.negatives and len(ranking) > _MANY_SCORES):
+        cuts = ranking.cuts()
+        first = int(cuts.thresholds[-1] == -inf)
+        curves = [list(map(formula, *cuts.columns()))[::-1][first:] for formula in formulas]
+        return cuts.thresholds[::-1][first:], curves
+    scores = sorted([*ranking.positives.scores, *ranking.negatives.scores, inf])
+    first = bisect_right(scores, -inf)
+    kept, runs = [scores[first]], [(first, len(scores) - 1)]
+    while runs:
+        low, high = runs.pop()
+        below, above = ranking.counts_at(scores[low]), ranking.counts_at(scores[high])
+        best = below[0], above[1], below[2], above[3]  # The most hits and the fewest false alarms.
+        worst = above[0], below[1], above[2], below[3]
+        if high - low <= 1 or all(abs(f(*best) - f(*worst)) < _UNSEEN for f in formulas):
+            kept.append(scores[high])
+        else:
+            runs += [((low + high) // 2, high), (low, (low + high) // 2)]
+    counts = list(map(ranking.counts_at, kept))
+    return kept, [list(starmap(formula, counts)) for formula in formulas]
 
 
 def _begin(sweep: AnySweep, threshold: Threshold) -> tuple[Page, float | None, float, float]:
