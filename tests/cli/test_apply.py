@@ -101,6 +101,29 @@ def test_a_late_first_score_is_pointed_out(run):
     assert run("score\n0.5\n", "--score", "1")[2] == ""
 
 
+def test_a_key_that_comes_late_is_never_lost(run):
+    rows = '{"score": 0.5}\n' * 1000 + '{"score": 0, "note": "late"}\n'
+    assert run(rows)[::2] == (
+        2,
+        "error: in.csv, line 1001 has the key 'note', which the first 1,000 records lack, so the "
+        "output has no column for it. Give the first record that key too, with the value null.\n",
+    )
+    status, out, _ = run(rows.replace("}", ', "note": null}', 1))
+    assert (status, out.splitlines()[-1]) == (0, "0,late,0")
+
+
+def test_joined_files_that_end_in_totals(run):
+    assert run("id,score\n1,0.5\nid,score\n2,0.01\nTotal,0.6\n") == (
+        0,
+        "id,score,flagged\n1,0.5,1\n2,0.01,0\nTotal,0.6,1\n",
+        "warning: in.csv, line 5, column 'id': 'Total' seems to start a row of totals, which was "
+        "treated as a case.\n"
+        "note: Repeats of the header, as on line 3, were skipped.\n"
+        "note: Assumed --score 'score'.\n",
+    )
+    assert run("kind,score\nsum,0.5\nsum,0.1\n", "--score", "score")[2] == ""
+
+
 def test_it_streams(run, monkeypatch):
     written = []
     monkeypatch.setattr(apply, "write_data", written.append)
@@ -123,6 +146,6 @@ def test_refusals(run, header, message):
 def test_a_file_that_is_no_rule(run):
     assert run("score\n0.5\n", rule="in.csv")[::2] == (
         2,
-        "error: in.csv: This is not a stored clfmetrics.rule: it is not valid JSON. "
-        "Check where it is from.\n",
+        "error: in.csv: This is not a stored clfmetrics.rule: it is not valid JSON at line 1, "
+        "column 1. Check where it is from.\n",
     )

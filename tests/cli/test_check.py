@@ -46,15 +46,39 @@ def test_json(run):
         "version": 1,
         "passed": True,
         "constraints": [
-            {"constraint": "recall >= 0.9", "value": 0.9, "tuning_value": 0.9, "met": True}
+            {
+                "metric": "recall",
+                "op": ">=",
+                "bound": 0.9,
+                "value": 0.9,
+                "tuning_value": 0.9,
+                "met": True,
+            }
         ],
         "metrics": {"tp": 9, "fp": 1, "fn": 1, "tn": 2, "recall": 0.9, "precision": 0.9},
     }
 
 
+def test_the_stored_sample_is_what_it_still_writes(run):
+    """Of the 2 spam, 0.5 is flagged and 0.01 is not. The tuning rows had 9 of 10."""
+    stored = json.loads(RULE.with_name("check-v1.json").read_text())
+    assert json.loads(run("--format", "json")[1]) == stored
+    (recall,) = stored["constraints"]
+    assert (stored["passed"], recall["value"], recall["met"]) == (False, 1 / 2, False)
+
+
+def test_a_file_without_the_rules_class(run):
+    assert run("--truth", "label", rows=ROWS.replace("spam", "junk")) == (
+        2,
+        "",
+        "error: The rule flags 'spam', but the labels in in.csv are 'ham', 'junk'. "
+        "Check --truth, or say which is meant with --positive.\n",
+    )
+
+
 def test_flags_override_the_rule(run):
-    assert run("--subject-to", "precision >= 0.5")[0] == 0
-    assert run("--subject-to", "precision >= 0.5", "--prevalence", "0.1")[0] == 1
+    assert run("--require", "precision >= 0.5")[0] == 0
+    assert run("--require", "precision >= 0.5", "--prevalence", "0.1")[0] == 1
     assert run("--weights", "w", "--positive", "junk", rows=ROWS.replace("spam", "junk"))[0] == 0
 
 
@@ -71,8 +95,8 @@ def test_rows_with_no_positive_do_not_pass(run):
 
 
 def test_refusals(run):
-    message = "error: rule.json has no constraints. Give one to check, with --subject-to.\n"
+    message = "error: rule.json has no constraints. Give one to check, with --require.\n"
     assert run(constraints=[]) == (2, "", message)
-    assert run("--subject-to", "tp > 0", constraints=[])[0] == 0
+    assert run("--require", "tp > 0", constraints=[])[0] == 0
     message = "error: A rule is for one model. Give --score one of 'score', 'w'.\n"
     assert run("--score", "w") == (2, "", message)

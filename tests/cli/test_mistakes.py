@@ -57,6 +57,8 @@ MISTAKES = {
     "cannot take --cost.",
     "pets.csv --require roc_auc[cat]>0.5": "--require: roc_auc for one class needs "
     "--probabilities. With --score, omit the class.",
+    "pets.csv --require recal>0.5": "--require: There is no metric named 'recal' here. Did you "
+    "mean 'recall'?",
     "margins.csv --require f1>0.5": "--require: f1 needs a threshold, and the scores are not "
     "probabilities, so 0.5 means nothing. Give a --threshold that was chosen on other rows.",
 }

@@ -199,7 +199,7 @@ def test_files_are_saved_but_never_over_the_input(run, refusal):
         ("AUC > 81%", None),
         ("recall > 0.8", "recall is 0.800; required > 0.8"),
         ("fpr <= 0.25", "fpr is 0.286; required <= 0.25"),
-        ("precision >= 0.6667", "precision is 0.6666666666666666; required >= 0.6667"),
+        ("precision >= 0.6667", "precision is 0.66667; required >= 0.6667"),
         ("recall[ham] >= 0.75", "recall[ham] is 0.714; required >= 0.75"),
     ],
 )
@@ -211,7 +211,7 @@ def test_requirements_on_scores(requirement, failure, run):
 def test_requirements_by_class(run, report):
     assert run("pets.csv", "--require", "recall[cat] >= 0.75", "macro_f1 > 0.6")[0] == 0
     gate = report("pets.csv", "--require", "recall[*] >= 0.5", status=1)["gate"]
-    assert [(c["label"], c["value"], c["passed"]) for c in gate["checks"]] == [
+    assert [(c["label"], c["value"], c["met"]) for c in gate["constraints"]] == [
         ("cat", 3 / 4, True),
         ("dog", 1, True),
         ("owl", 1 / 3, False),
@@ -259,8 +259,45 @@ def test_baseline(run):
 
 def test_a_baseline_knows_when_lower_is_better(run):
     run(*SPAM, "--output", "old.json")
-    fpr = [*SPAM, "--baseline", "old.json", "--baseline-metric", "fpr", "--threshold"]
-    assert (run(*fpr, "0.9")[0], run(*fpr, "0.1")[0]) == (0, 1)
+
+    def status(shift):
+        write("spam.csv", "label,score", zip(LABELS, (min(1, s * shift) for s in SCORES)))
+        return run(*SPAM, "--baseline", "old.json", "--baseline-metric", "fpr")[0]
+
+    assert (status(0.5), status(5)) == (0, 1)
+
+
+def test_a_baseline_at_another_threshold_compares_only_areas(run, refusal, report):
+    run(*SPAM, "--output", "old.json")
+    moved = [*SPAM, "--baseline", "old.json", "--threshold", "0.1", "--baseline-metric"]
+    assert refusal(*moved, "recall") == (
+        "--baseline: its recall was measured at the threshold 0.5, and this report's at 0.1. "
+        "Give both the same --threshold, or compare with --baseline-metric roc_auc."
+    )
+    figures = dict.fromkeys(("bound", "baseline", "value"), pytest.approx(AUC))
+    assert report(*moved, "AUC")["gate"] == {
+        "passed": True,
+        "constraints": [
+            {"model": "score", "metric": "roc_auc", "op": ">=", "met": True, **figures}
+        ],
+        "notes": ["score: the baseline was measured at another threshold."],
+    }
+
+
+def test_calibration_can_be_required(run):
+    write("x.csv", "label,score", ["1,0.75", "0,0.75"])  # Half are positive, not three in four.
+    assert run("x.csv", "--require", "ece < 0.3")[0] == 0
+    assert run("x.csv", "--require", "ece < 0.05")[::2] == (
+        1,
+        "failed: score: ece is 0.250; required < 0.05\n",
+    )
+
+
+def test_a_bound_that_cannot_fail_is_refused(refusal):
+    assert refusal("pets.csv", "--multilabel", "|", "--require", "hamming_loss <= 5") == (
+        "--require: hamming_loss lies from 0 to 1, so 5 cannot be its bound. "
+        "Write 'hamming_loss <= 5%' or 'hamming_loss <= 0.05'."
+    )
 
 
 def test_a_baseline_must_be_comparable(run, refusal):

@@ -11,6 +11,7 @@ import pytest
 
 from clfmetrics._cli import delimited, records, source
 from clfmetrics._cli.cells import NumberReader, find_label
+from clfmetrics._cli.columns import Columns
 from clfmetrics._cli.options import parse_cost, parse_pairs
 from clfmetrics._cli.table import Table
 from clfmetrics._core.errors import InputError
@@ -92,7 +93,7 @@ def opened(content, **options):
 def load(content, truth="label", score="score", **options):
     with opened(content, **options) as table:
         i, j = table.find(truth, "--truth"), table.find(score, "--score")
-        columns = table.load(labels=[i], numbers=[j])
+        columns = Columns(table, labels=[i], numbers=[j])
     return columns.labels[i], columns.numbers[j]
 
 
@@ -122,7 +123,7 @@ def test_a_file_without_a_header_keeps_its_first_row(content):
 
 def test_text_columns_are_told_from_a_header_by_repeating():
     with opened("cat,dog\ndog,dog\ncat,cat\n") as table:
-        assert (table.has_header, len(table.sample)) == (False, 3)
+        assert (table.header_row, len(table.sample)) == (None, 3)
     with opened("mine,theirs\ndog,dog\ncat,cat\n") as table:
         assert (table.header, len(table.sample)) == (["mine", "theirs"], 2)
 
@@ -137,7 +138,7 @@ def test_the_layout_can_be_stated():
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SAVED["gzip"])))
     with Table("-") as table:
-        assert table.load(numbers=[1]).numbers[1] == SCORES
+        assert Columns(table, numbers=[1]).numbers[1] == SCORES
 
 
 def test_rows_keep_their_text_and_know_their_lines():
@@ -293,7 +294,7 @@ def test_refusals(content, message):
 def test_dropped_rows_are_counted_once_and_leave_the_columns_in_step():
     content = "id,label,score,w\na,1,0.1,1\nb,NA,x,1\nc,0,0.3,-1\nd,0,0,4,1\ne,0,0.5,2\nf,,1,1\n"
     with opened(content, drop_bad_rows=True) as table:
-        columns = table.load(labels=[1], numbers=[2], text=[0], weights=3)
+        columns = Columns(table, labels=[1], numbers=[2], text=[0], weights=3)
     assert table.dropped == 4
     assert (columns.text, columns.labels) == ({0: ["a", "e"]}, {1: [1, 0]})
     assert columns.numbers == {2: [0.1, 0.5], 3: [1, 2]}

@@ -67,20 +67,33 @@ def test_json_and_the_saved_rule_agree(run):
     assert json.loads(out) == {
         "format": "clfmetrics.threshold",
         "version": 1,
-        "feasible": True,
-        "score": "score",
+        "passed": True,
+        "model": "score",
         "threshold": 0.5,
         "metrics": point,
+        "constraints": [],
         "savings": {},
         "nearby": {
             "less_recall": {"threshold": 0.77, "metrics": less},
             "more_recall": {"threshold": 0.17, "metrics": more},
         },
         "held_out": None,
-        "models": [{"score": "score", "problem": None, "threshold": 0.5, "metrics": point}],
+        "models": [{"model": "score", "problem": None, "threshold": 0.5, "metrics": point}],
         "rule": json.loads(Path("rule.json").read_text()),
     }
     assert Rule.load("rule.json").confusion == BinaryConfusion(tp=3, fp=1, fn=1, tn=3)
+
+
+def test_the_stored_sample_is_what_it_still_writes(run):
+    stored = json.loads((Path(__file__).parents[1] / "samples" / "threshold-v1.json").read_text())
+    goal = "--cost", "fp=2,fn=3", "--subject-to", "recall >= 75%", "--folds", "2"
+    assert json.loads(run(*goal, "--score", "old", "--format", "json")[1]) == stored
+    assert stored["constraints"] == [
+        {"metric": "recall", "op": ">=", "bound": 0.75, "value": 3 / 4, "met": True}
+    ]
+    assert [model["model"] for model in stored["models"]] == ["score", "old"]
+    assert stored["metrics"]["cost"] == 2 + 3
+    assert Rule.from_dict(stored["rule"]).threshold == 0.5
 
 
 def test_flagging_nothing_is_strict_json(run):
@@ -145,14 +158,14 @@ def test_infeasible_exits_with_1_and_saves_nothing(run):
     assert run(*options) == (
         1,
         "",
-        "infeasible: No threshold meets recall >= 0.7 and precision >= 0.8. The closest is 0.5, "
-        "where precision is 0.750. Relax a constraint, or improve the model. "
+        "infeasible: No threshold meets recall >= 0.7 and precision >= 0.8. The closest is "
+        "threshold 0.5, where precision is 0.750. Relax a constraint, or improve the model. "
         "With recall >= 0.7, precision is at best 0.750. "
         "With precision >= 0.8, recall is at best 0.500.\n",
     )
     status, out, _ = run(*options, "--format", "json")
     data = json.loads(out)
-    assert (status, data["feasible"], data["threshold"], data["rule"]) == (1, False, 0.5, None)
+    assert (status, data["passed"], data["threshold"], data["rule"]) == (1, False, 0.5, None)
     assert not Path("rule.json").exists()
 
 
@@ -184,6 +197,17 @@ def test_a_label_with_a_confidence_is_turned_into_a_score(run):
     assert err == (
         "note: The score is the confidence where 'guess' is 'spam', and 1 minus it elsewhere. "
         "Give 'apply' scores made the same way.\n"
+    )
+
+
+def test_one_classs_probability_is_not_taken_for_confidence(run):
+    rows = "label,guess,sure\nspam,spam,0.9\nspam,ham,0.4\nham,ham,0.1\n"
+    columns = ["--truth=label", "--pred=guess", "--confidence=sure", "--positive=spam"]
+    assert run(rows=rows, columns=columns) == (
+        2,
+        "",
+        "error: --confidence is lowest wherever 'ham' is predicted, so it looks like the other "
+        "class's probability. If it is, pass it as --score.\n",
     )
 
 

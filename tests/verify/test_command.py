@@ -103,7 +103,7 @@ def test_json_inputs_a_template_file_and_numeric_labels(serve):
             "--rename takes THEIRS=YOURS, with each name once.",
         ),
         (["--json-input"], "--json-input: the input of sample 1 is not JSON."),
-        (["--workers", "0"], "--workers must be a whole number from 1 to 256, not 0."),
+        (["--workers", "0"], "--workers is 0. Pass a whole number from 1 to 256."),
         (["--template", "@none.json"], "none.json: No such file or directory"),
     ],
 )
@@ -118,7 +118,7 @@ def test_the_samples_are_not_overwritten(serve, capsys):
     os.rename("in.csv", "predictions.csv")
     assert main(["verify", "predictions.csv", *command(serve(), "--output", ".")[2:]]) == 2
     assert capsys.readouterr().err == (
-        "error: predictions.csv would be overwritten. Choose another --output folder.\n"
+        "error: predictions.csv is the file being read. Choose another --output folder.\n"
     )
 
 
@@ -186,7 +186,7 @@ def test_the_rest_works_with_the_network_code_deleted(serve, monkeypatch):
         (["--require", "f1 > 0.5"], "--require: A matrix has one f1 for each class."),
         (["--output", "in.csv"], "--output takes a folder, but in.csv is a file."),
         (["-H", "Authorization: Bearer hunter2"], "There is no flag -H."),
-        (["--header", "Authorization: Bearer hunter2"], "for HTTP, use --send-header"),
+        (["--header", "Authorization: Bearer hunter2"], "For HTTP, use --send-header"),
         (["--send-header", "Authorization:", "Bearer", "hunter2"], "too many arguments"),
     ],
 )

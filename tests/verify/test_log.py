@@ -58,6 +58,31 @@ def test_a_log_of_something_else_is_refused_and_left_alone(change, serve, tmp_pa
     assert verify(truth[: len(other)], other, model, output=tmp_path, restart=True).resumed == 0
 
 
+def test_another_model_cannot_inherit_a_functions_finished_run(tmp_path):
+    perfect, useless = {"a": "a", "b": "b"}.get, {"a": "a", "b": "a"}.get
+    verify(["a", "b"], ["a", "b"], perfect, output=tmp_path)
+    with pytest.raises(InputError) as error:
+        verify(["a", "b"], ["a", "b"], useless, output=tmp_path)
+    assert str(error.value) == (
+        f"{tmp_path / 'answers.jsonl'} holds a finished run, and this function may be another "
+        f"model.\n{REMEDY}"
+    )
+    again = verify(["a", "b"], ["a", "b"], useless, output=tmp_path, restart=True)
+    assert again.predictions == ("a", "a")
+
+
+def test_an_unfinished_run_resumes_only_with_the_same_code(tmp_path):
+    known = {"a": "a"}
+    first, other = (lambda x: known[x]), (lambda x: "a")
+    with pytest.warns(MetricsWarning, match="1 of 2 samples has no answer"):
+        verify(["a", "b"], ["a", "b"], first, output=tmp_path)
+    with pytest.raises(InputError, match="holds answers from another model"):
+        verify(["a", "b"], ["a", "b"], other, output=tmp_path)
+    known["b"] = "b"
+    with pytest.warns(MetricsWarning, match="Reused 1 of the answers"):
+        assert verify(["a", "b"], ["a", "b"], first, output=tmp_path).predictions == ("a", "b")
+
+
 def test_a_renewed_secret_and_corrected_truth_resume(serve, tmp_path, monkeypatch):
     truth, texts = samples(6)
     server = serve(lambda r: http(401) if len(server.requests) == 4 else honest(r))

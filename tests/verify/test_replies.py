@@ -157,7 +157,7 @@ SHOWN = (
             {"headers": {"content-length": "1"}},
             "The header content-length is set for you. Leave it out.",
         ),
-        ({"timeout": 0}, "timeout must be a number from 0.001 to 86,400, not 0."),
+        ({"timeout": 0}, "timeout is 0. Pass a number from 0.001 to 86,400."),
     ],
 )
 def test_a_bad_endpoint_is_refused(options, message):

@@ -59,6 +59,19 @@ def test_a_key_typed_into_the_query_is_not_written_either(serve, tmp_path):
     assert "Zq7Xk9" not in all_written(tmp_path, result)
 
 
+def test_a_key_typed_into_a_header_is_not_written_either(serve, tmp_path):
+    echo = http(400, b"Zq7Xk9Wv cannot have application/json")
+    server = serve(lambda r: echo if r.json["text"] == "x" else "positive")
+    headers = {"X-Pass": "Zq7Xk9Wv", "Accept": "application/json", "X-Class": "positive"}
+    model = Endpoint(server.url, headers=headers)
+    with pytest.warns(MetricsWarning):
+        result = verify(["positive"] * 2, ["x", "y"], model, output=tmp_path)
+    assert result.failures == {0: "HTTP 400: *** cannot have application/json"}
+    assert "Zq7Xk9" not in all_written(tmp_path, result)
+    with pytest.raises(InputError, match="X-Auth must take its secret from an environment"):
+        Endpoint(server.url, headers={"X-Auth": "abc123456"})
+
+
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
 def test_redirects_are_not_followed(status, serve, tmp_path):
     other = serve()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 import threading
 import time
 
@@ -46,6 +47,15 @@ def test_the_folder(serve, tmp_path, monkeypatch):
         result.resumed = 1
 
 
+def test_what_is_returned_is_read_only_and_can_be_pickled(tmp_path):
+    endpoint = pickle.loads(pickle.dumps(Endpoint("http://model.invalid", headers={"A": "b"})))
+    result = pickle.loads(pickle.dumps(verify(*samples(6), classify, output=tmp_path)))
+    assert (endpoint.headers, result.failures, len(result.latency_ms)) == ({"A": "b"}, {}, 5)
+    for mapping in (endpoint.headers, result.failures, result.latency_ms):
+        with pytest.raises(TypeError):
+            mapping["x"] = 1
+
+
 def test_percentiles_are_by_nearest_rank():
     assert list(results._percentiles(list(range(200, 0, -1))).values()) == [100, 180, 190, 198, 200]
     assert set(results._percentiles([7]).values()) == {7}
@@ -81,6 +91,7 @@ def test_failures_are_listed_and_bound_the_accuracy(serve, tmp_path):
     [
         (["0", "1"], [0, 1.0], None, ("0", "1")),
         ([0, 1], ["0", "1.0"], None, (0, 1)),
+        ([0, 1], ["0.000e+00", "1.00"], None, (0, 1)),
         ([False, True], ["false", 1], None, (False, True)),
         (["no", "café"], [" no", "cafe\u0301"], None, ("no", "café")),
         (["1", "01"], ["01", 1], None, ("01", "1")),
@@ -189,9 +200,9 @@ def test_ctrl_c_keeps_the_answers_so_far(tmp_path):
         ),
         ({"positive": "c"}, "positive is 'c', but the labels are 'a', 'b'. Name one."),
         ({"model": 3}, "model must be a URL, an Endpoint or a function, not 3."),
-        ({"workers": 257}, "workers must be a whole number from 1 to 256, not 257."),
-        ({"retries": 1.5}, "retries must be a whole number from 0 to 100, not 1.5."),
-        ({"rate": float("nan")}, "rate must be a number from 0.001 to 1,000,000, not nan."),
+        ({"workers": 257}, "workers is 257. Pass a whole number from 1 to 256."),
+        ({"retries": 1.5}, "retries is 1.5. Pass a whole number from 0 to 100."),
+        ({"rate": float("nan")}, "rate is nan. Pass a number from 0.001 to 1,000,000."),
         (
             {"batch_size": 2},
             "A batch needs a template with a place for it, "

@@ -2,7 +2,8 @@
 
 A command is a module here, imported only when it runs. It offers `add_arguments(parser)` and
 `run(args) -> int`; its docstring and `EXAMPLES` make its help. It reads files through
-`options.py` (flags), `table.py` (rows and columns) and `predictions.py` (both, with guessing).
+`options.py` (flags), `table.py` (rows), `columns.py` (typed columns) and `predictions.py` (all
+three, with `guessing.py`).
 """
 
 from __future__ import annotations
@@ -99,6 +100,8 @@ def _unexpected(extra: list[str], flags: list[str], command: str) -> str:
     flag = re.match(r"--[\w-]+|-[A-Za-z]", extra[0])
     if not flag:
         return "There are too many arguments. Give one FILE, and quote any value that has spaces."
+    if flag[0] in ("-H", "--header") and command == "verify":
+        return f"There is no flag {flag[0]}. For HTTP, use --send-header."
     hint = suggestion(flag[0], flags) or f" See clfmetrics {command} --help."
     return f"There is no flag {flag[0]}.{hint}"
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from .._core.errors import InputError
 from .._core.text import listed, quoted
@@ -17,9 +17,8 @@ from .._decision import Rule
 from .._reporting.formats import _FORMULA
 from . import DONE
 from .cells import is_number
-from .delimited import Batch
 from .names import role
-from .options import add_file_arguments
+from .options import add_file_arguments, open_table
 from .table import Table
 from .terminal import say, write_data
 
@@ -40,28 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_file_arguments(parser, labels=False)
 
 
-class _EveryRow(Table):
-    """A table that keeps its rows of empty cells, so that the copy lines up with the original."""
-
-    def _tidy(self, batch: Batch) -> Batch:
-        before, kept = self.blank, super()._tidy(batch)
-        if self.blank == before:
-            return kept
-        full = (pair for pair in zip(*batch) if len(pair[1]) == len(self.header))
-        rows = sorted(chain(zip(*kept), (pair for pair in full if _is_blank(pair[1]))))
-        return [line for line, _ in rows], [cells for _, cells in rows]
-
-
 def run(args: Namespace) -> int:
     rule = Rule.load(args.rule)
-    with _EveryRow(
-        args.file,
-        delimiter=args.delimiter,
-        encoding=args.encoding,
-        header_line=args.header,
-        decimal=args.decimal,
-        wanted=[args.score] if args.score else [],
-    ) as table:
+    with open_table(args, copying=True) as table:
         score = _score_column(table, args.score)
         if args.column in table.header:
             raise InputError(
@@ -93,24 +73,25 @@ def _score_column(table: Table, name: str | None) -> int:
 
 
 def _flagged_rows(table: Table, score: int, threshold: float, name: str) -> Iterator[list[str]]:
-    if table._header_row is not None:
-        yield [*table._header_row, name]
-    previous = None
+    if table.header_row is not None:
+        yield [*table.header_row, name]
+    previous, last = None, None
     for line, cells in table.rows():
         # Among bare scores an empty line is a missing one, and skipping it would shift the rest.
         if len(cells) == 1 and previous is not None and line > previous + 1:
             raise InputError(f"{table.describe(previous + 1, score, '', 'holds no score')}.")
-        if len(cells) == 1 and previous is None and line > 1 + table.has_header:
+        if len(cells) == 1 and previous is None and line > 1 + bool(table.header_row):
             say(f"The first score is on line {line}: none above it was counted.", kind="warning")
         previous = line
-        if len(cells) > 1 and not cells[score].strip() and _is_blank(cells):
+        if len(cells) > 1 and not cells[score].strip() and not "".join(cells).strip():
             yield [*cells, ""]
         else:
+            last = line, cells
             yield [*cells, "1" if table.number(line, cells, score) >= threshold else "0"]
-
-
-def _is_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
+    if last and (column := table.totals_column([last[1]])) is not None:
+        line, cells = last
+        problem = "seems to start a row of totals, which was treated as a case"
+        say(f"{table.describe(line, column, cells[column], problem)}.", kind="warning")
 
 
 def _without_formulas(rows: Iterator[list[str]]) -> Iterator[list[str]]:

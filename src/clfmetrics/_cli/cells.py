@@ -9,6 +9,7 @@ from typing import Any
 from unicodedata import normalize
 
 from .._core.errors import InputError
+from .._core.spelling import read_label
 from .._core.text import listed, quoted, suggestion
 
 _EXACT = 2**53  # Floats skip whole numbers from here on.
@@ -17,9 +18,6 @@ _GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
 }
 _NUMERIC = re.compile(r"[-+−]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?\s?%?|-inf", re.IGNORECASE)
-_WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]{0,39})([.,]0{1,2}|\.0+)?")
-_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+](0[0-9]|1[0-4])")
-_BOOLEANS = {"true": True, "false": False}
 MISSING_MARKS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", "\\N"}
 
 
@@ -30,7 +28,7 @@ def is_number(cell: str) -> bool:
 
 def is_fraction(cell: str) -> bool:
     """Whether it looks like a score rather than a label."""
-    return is_number(cell) and isinstance(label(cell), str) and not cell.strip().isdigit()
+    return is_number(cell) and isinstance(read_label(cell), str) and not cell.strip().isdigit()
 
 
 class NumberReader:
@@ -99,27 +97,13 @@ def _proven_mark(cell: str) -> str | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def label(cell: str) -> Any:
-    """One label on its own: a Boolean, a whole number, or else text.
-
-    >>> [label(cell) for cell in ("TRUE", "1.0", "1.000e+00", "007", "1.10", " spam ")]
-    [True, 1, 1, '007', '1.10', 'spam']
-    """
-    text = normalize("NFC", cell).strip().strip("\0\ufeff")
-    if _WHOLE.fullmatch(text):
-        return int(text.replace(",", ".").partition(".")[0])
-    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
-        return int(float(text))
-    return _BOOLEANS.get(text.lower(), text)
-
-
 def read_labels(cells: Iterable[str]) -> dict[str, Any]:
     """Cell -> label, for cells that are compared with each other. The labels have one type.
 
     >>> read_labels(["1.0", "false"]), read_labels(["1.0", "other"])
     ({'1.0': 1, 'false': 0}, {'1.0': '1', 'other': 'other'})
     """
-    labels = {cell: label(cell) for cell in cells}
+    labels = {cell: read_label(cell) for cell in cells}
     kinds = set(map(type, labels.values()))
     if str in kinds:
         return {c: c.strip() if isinstance(v, bool) else str(v) for c, v in labels.items()}
@@ -128,11 +112,11 @@ def read_labels(cells: Iterable[str]) -> dict[str, Any]:
 
 def find_label(text: str, labels: Collection[Any], flag: str) -> Any:
     """The label that the user means by `text`, which they gave to `flag`."""
-    wanted = label(text)
+    wanted = read_label(text)
     for matches in (
         lambda known: known == text,
         lambda known: known == wanted,
-        lambda known: label(str(known)) == wanted,
+        lambda known: read_label(str(known)) == wanted,
         lambda known: str(known).casefold() == str(wanted).casefold(),
     ):
         found = [known for known in labels if matches(known)]

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._core.errors import InputError
 from .cells import is_number
-from .names import plain, role
+from .names import folded, role
 from .source import MAX_LINE
 
 Batch = tuple[Sequence[int], list[list[str]]]  # Line numbers, and the rows that start on them.
@@ -129,12 +129,12 @@ def _dialect(sample: list[str], delimiter: str) -> dict[str, Any]:
 
 def _find_header(rows: list[list[str]], wanted: Collection[str]) -> int | None:
     """The row of column names, below any titles. None if the rows begin at once."""
-    names = {plain(name) for name in wanted if not is_number(name)}
+    names = {folded(name) for name in wanted if not is_number(name)}
     width = _usual_width(rows)
 
     def familiar(row: list[str]) -> int:
-        cells = {cell for cell in row[:200] if len(cell) < 100 and plain(cell) != "true"}
-        return sum(plain(cell) in names or bool(role(cell)) for cell in cells)
+        cells = {cell for cell in row[:200] if len(cell) < 100 and folded(cell) != "true"}
+        return sum(folded(cell) in names or bool(role(cell)) for cell in cells)
 
     known = [familiar(row) for row in rows[:_HEADER_WITHIN]]
     least = min(width, max(2, width // 2))
@@ -148,11 +148,17 @@ def _find_header(rows: list[list[str]], wanted: Collection[str]) -> int | None:
     if not below or first == ["", *map(str, range(len(first) - 1))]:  # pandas' default names
         return at
     for i, cell in enumerate(first):
+        name = cell.strip()
+        if not name or is_number(name):
+            continue
         column = [row[i].strip() for row in below if i < len(row)]
-        if cell.strip() and not is_number(cell) and cell.strip() not in column:
-            numeric = sum(map(is_number, column)) * 2 > len(column)
-            if numeric or familiar([cell]) or not any(map(is_number, first)):
+        others = [other for other in column if other != name]
+        numeric = sum(map(is_number, others)) * 2 > len(others)
+        if name in column:  # Either a label, or the header again in joined files.
+            if numeric and familiar([name]):
                 return at
+        elif numeric or familiar([name]) or not any(map(is_number, first)):
+            return at
     return None
 
 

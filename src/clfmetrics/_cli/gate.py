@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
@@ -13,13 +14,14 @@ from typing import Any
 
 from .._core import text
 from .._core.errors import InputError
-from .._core.metric import HIGHER, LOWER, canonical
-from .._core.names import SCORE_METRICS, lookup, name_of, split_average
-from .._core.storage import fields, load_number, store_number
+from .._core.metric import BY_NAME, HIGHER, canonical
+from .._core.names import full_name, score_metric, split_average, traits
+from .._core.storage import fields, load_number
 from .._decision import Constraint, split_constraint
 from .._reporting import Report, evaluate
 from .cells import find_label
 from .options import number
+from .output import checked
 
 MAX_BASELINE = 200_000_000  # bytes
 _WATCHED = ("roc_auc", "average_precision", "accuracy", "precision", "recall", "f1", "macro_f1")
@@ -44,29 +46,23 @@ class _Check:
     baseline: float | None = None
 
     @property
-    def passed(self) -> bool:
+    def met(self) -> bool:
         return self.constraint.holds(self.value)
 
     def __str__(self) -> str:
         name, bound = self.constraint.name, self.constraint.bound
         name += "" if self.label is None else f"[{self.label}]"
         shown, limit = text.number(self.value), f"{bound:.6g}"
-        if self.value != bound and text.number(float(bound)) == shown:  # Show where they differ.
-            shown, limit = repr(self.value), repr(bound)
+        if self.value != bound:  # Show where they differ.
+            shown = text.beside(self.value, bound)
+            limit = repr(bound) if math.isclose(self.value, bound, rel_tol=1e-5) else limit
         source = "" if self.baseline is None else f" (baseline {text.number(self.baseline)})"
         return f"{self.model}: {name} is {shown}; required {self.constraint.op} {limit}{source}"
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "metric": self.constraint.name,
-            "label": self.label,
-            "operator": self.constraint.op,
-            "bound": store_number(self.constraint.bound),
-            "baseline": None if self.baseline is None else store_number(self.baseline),
-            "value": store_number(self.value),
-            "passed": self.passed,
-        }
+        about = {"model": self.model, "label": self.label, "baseline": self.baseline}
+        applying = {key: value for key, value in about.items() if value is not None}
+        return {**checked(self.constraint, self.value), **applying}
 
 
 class Gate:
@@ -75,7 +71,7 @@ class Gate:
     def __init__(self, args: Namespace) -> None:
         self._requirements = [_requirement(given) for given in args.require]
         self._path, self._tolerance = args.baseline, args.tolerance or 0
-        self._metrics = [_canonical(name) for name in args.baseline_metric]
+        self._metrics = [full_name(canonical(name)) for name in args.baseline_metric]
         if args.baseline is None and (self._metrics or args.tolerance is not None):
             raise InputError("--tolerance and --baseline-metric need a --baseline report.")
         if not 0 <= self._tolerance < math.inf:
@@ -112,15 +108,16 @@ class Gate:
             checks += self._against_baseline(report, self._baseline, remarks)
         if not checks:
             raise InputError("--require: no row has a label, so [*] has nothing to check.")
-        failures = [str(check) for check in checks if not check.passed]
-        ordered = sorted(checks, key=lambda check: check.passed)
-        lines = [f"{'Met' if c.passed else 'NOT MET'}: {c}" for c in ordered]
+        failures = [str(check) for check in checks if not check.met]
+        ordered = sorted(checks, key=lambda check: check.met)
+        lines = [f"{'Met' if c.met else 'NOT MET'}: {c}" for c in ordered]
         if len(lines) > _MOST_SHOWN:
             lines = _first_few(lines[: len(failures)])
         verdict = f"FAILED: {len(failures):,} of" if failures else "passed: all"
         title = f"Gate {verdict} {len(checks):,} checks" if checks[1:] else None
         title = title or f"Gate {'FAILED' if failures else 'passed'}"
-        data = {"passed": not failures, "checks": [c.to_dict() for c in checks], "notes": remarks}
+        listing = [check.to_dict() for check in checks]
+        data = {"passed": not failures, "constraints": listing, "notes": remarks}
         return report._with_section("gate", title, lines + remarks, data), _first_few(failures)
 
     def _against_baseline(
@@ -145,7 +142,8 @@ class Gate:
                     f"{text.quoted(model)}. Save a baseline of the one model to compare with."
                 )
             old = models.get(model) or next(iter(models.values()))
-            if old.get("threshold") != now["models"][model].get("threshold"):
+            thresholds = old.get("threshold"), now["models"][model].get("threshold")
+            if thresholds[0] != thresholds[1]:
                 remarks.append(f"{model}: the baseline was measured at another threshold.")
             known = {k: v for k, v in old["metrics"].items() if v is not None}
             for name in self._metrics or [m for m in _WATCHED if m in known] or _WATCHED[2:3]:
@@ -155,7 +153,12 @@ class Gate:
                         f"--baseline: {self._path} has no value for {text.quoted(name)}. "
                         f"It has {text.listed(known)}."
                     )
-                better = _direction(name)
+                _refuse_other_threshold(name, *thresholds)
+                better = traits(name)[0]
+                if not better:
+                    raise InputError(
+                        f"--baseline-metric: {name} is neither better high nor better low."
+                    )
                 # In decimal, 0.8 is within 0.1 of 0.9; as floats it need not be.
                 bound = float(Decimal(repr(before)) - better * Decimal(repr(self._tolerance)))
                 constraint = Constraint(name, ">=" if better == HIGHER else "<=", bound)
@@ -174,7 +177,7 @@ def _requirement(given: str) -> tuple[Constraint, str | None]:
     except InputError as error:
         hint = "" if {"<", ">", "="} & set(given) else " In a shell, put it in quotes."
         raise InputError(f"--require: {error}{hint}") from None
-    return Constraint(_canonical(name), op, bound), label
+    return Constraint(full_name(canonical(name)), op, bound), label
 
 
 def _measure(report: Report, name: str, model: str, label: Any, flag: str) -> float:
@@ -184,22 +187,19 @@ def _measure(report: Report, name: str, model: str, label: Any, flag: str) -> fl
         message = str(error).replace("read per_class", f"for '{name}[LABEL]' or '{name}[*]'")
         if label is not None and "over all thresholds" in message:
             message = f"{name} for one class needs --probabilities. With --score, omit the class."
+        if hint := text.suggestion(name, BY_NAME):  # With a class, more metrics can be meant.
+            message = re.sub(r"(?<= here\.) Try a name such as .*", hint, message)
         raise InputError(f"{flag}: {message}") from None
 
 
-def _canonical(name: str) -> str:
-    average = split_average(name)
-    return f"{average[0]}_{name_of(average[1])}" if average else canonical(name_of(name))
-
-
-def _direction(name: str) -> int:
-    """1 if higher is better, -1 if lower is."""
-    name = (split_average(name) or ("", name))[1]
-    metric = lookup(name)
-    usual = LOWER if name.endswith(("loss", "cost", "error")) else HIGHER
-    if better := metric.better if metric else SCORE_METRICS.get(name, usual):
-        return better
-    raise InputError(f"--baseline-metric: {name} is neither better high nor better low.")
+def _refuse_other_threshold(name: str, then: Any, now: Any) -> None:
+    """Moving the threshold trades one error for the other, so a gain there proves nothing."""
+    needs_one = not score_metric((split_average(name) or ("", name))[1])
+    if needs_one and None not in (then, now) and then != now:
+        raise InputError(
+            f"--baseline: its {name} was measured at the threshold {then}, and this report's at "
+            f"{now}. Give both the same --threshold, or compare with --baseline-metric roc_auc."
+        )
 
 
 def _read_baseline(path: str) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.casefold())
 
 
-def plain(name: str) -> str:
+def folded(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     return "".join(words(name)) or name
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 
@@ -23,24 +24,47 @@ def add_file_arguments(parser: ArgumentParser, *, labels: bool = True) -> None:
     add("--delimiter", metavar="CHAR", type=_delimiter, help="one character, 'tab' or 'space'")
     add("--decimal", metavar="MARK", choices=[".", ","], help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="such as cp1251 or shift_jis")
-    add("--header", metavar="LINE", type=_line, help="the line of column names; 0 if none")
+    add("--header-line", metavar="LINE", type=_line, help="the line of column names; 0 if none")
     if labels:
         add("--missing", metavar="TEXT", action="append", help="a label that means 'no label'")
         add("--drop-bad-rows", action="store_true", help="skip and count rows with a bad cell")
 
 
-def add_column_arguments(parser: ArgumentParser) -> None:
+def add_column_arguments(parser: ArgumentParser, *, several_models: bool = True) -> None:
     """The columns that `read_predictions` reads."""
     add = parser.add_argument_group("columns (by name or number; guessed if obvious)").add_argument
     add("--truth", metavar="COL", help="the true labels")
     for flag, what in (("--score", "scores, higher for positive"), ("--pred", "predicted labels")):
-        add(flag, metavar="COL", action="extend", nargs="+", help=f"{what}; one column per model")
+        if several_models:
+            add(flag, metavar="COL", action="extend", nargs="+", help=f"{what}; one per model")
+        else:
+            add(flag, metavar="COL", action="append", help=what)
     add("--confidence", metavar="COL", help="the confidence in the label that --pred gives")
     add("--positive", metavar="LABEL", help="the positive class, unless it is 1 or true")
     add("--weights", metavar="COL", help="how much each row counts")
 
 
-def open_table(args: Namespace) -> Table:
+def add_rule_arguments(parser: ArgumentParser, constraints_flag: str) -> None:
+    """The flags that `threshold` and `check` share."""
+    add = parser.add_argument
+    add(constraints_flag, metavar="C", action="extend", nargs="+", help='such as "recall >= 0.9"')
+    add("--prevalence", metavar="P", type=number, help="the share of positives in production")
+    add("--format", choices=["text", "json"], default="text", help="of standard output")
+    add_file_arguments(parser)
+
+
+def refuse_overwriting(
+    args: Namespace, paths: Iterable[str | None], remedy: str = "Save under another name."
+) -> None:
+    """Spare the file, and the baseline: a failed gate that overwrote it would pass next time."""
+    sources = {"the file being read": args.file, "the baseline": getattr(args, "baseline", None)}
+    for path in filter(os.path.isfile, filter(None, paths)):
+        for what, source in sources.items():
+            if source and os.path.isfile(source) and os.path.samefile(path, source):
+                raise InputError(f"{path} is {what}. {remedy}")
+
+
+def open_table(args: Namespace, *, copying: bool = False) -> Table:
     """Open the file as the flags of `add_file_arguments` say."""
     wanted: list[str] = []
     for flag in _COLUMN_FLAGS:
@@ -50,11 +74,12 @@ def open_table(args: Namespace) -> Table:
         args.file,
         delimiter=args.delimiter,
         encoding=args.encoding,
-        header_line=args.header,
+        header_line=args.header_line,
         decimal=args.decimal,
         missing=getattr(args, "missing", None),
         drop_bad_rows=getattr(args, "drop_bad_rows", None),
         wanted=wanted,
+        copying=copying,
     )
 
 
@@ -114,6 +139,5 @@ def _delimiter(text: str) -> str:
 
 def _line(text: str) -> int:
     if not (text.isdecimal() and len(text) < 7):
-        hint = "; for HTTP, use --send-header" if ":" in text else ""
-        raise ArgumentTypeError(f"give a line number, or 0 for no header{hint}")
+        raise ArgumentTypeError("give a line number, or 0 for no header")
     return int(text)

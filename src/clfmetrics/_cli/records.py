@@ -89,9 +89,12 @@ class _Scanner:
 
 
 def read_records(
-    pieces: Iterator[str], name: str, notes: list[str]
+    pieces: Iterator[str], name: str, notes: list[str], *, every_key: bool
 ) -> tuple[list[str], str, Iterator[Batch]]:
-    """The keys, what a position is called ('line' or 'record'), and the rows."""
+    """The keys, what a position is called ('line' or 'record'), and the rows.
+
+    A key that first appears after the sample is skipped with a note or, with `every_key`, refused.
+    """
     scanner = _Scanner(pieces, name)
     records: Iterator[tuple[int, Any]]
     if scanner.take("["):
@@ -120,12 +123,18 @@ def read_records(
     def batches() -> Iterator[Batch]:
         rest, told = chain(sample, flat), False
         while batch := list(islice(rest, _BATCH)):
-            late = [key for _, record in batch for key in record if key not in keys]
+            late = [(at, key) for at, record in batch for key in record if key not in keys]
+            if late and every_key:
+                raise InputError(
+                    f"{name}, {unit} {late[0][0]} has the key {quoted(late[0][1])}, which the "
+                    f"first {_SAMPLE:,} records lack, so the output has no column for it. "
+                    "Give the first record that key too, with the value null."
+                )
             if late and not told:
                 told = True
                 notes.append(
                     f"Keys absent from the first {_SAMPLE:,} records, such as "
-                    f"{quoted(late[0])}, were not read."
+                    f"{quoted(late[0][1])}, were not read."
                 )
             yield [n for n, _ in batch], [[r.get(key, "") for key in keys] for _, r in batch]
 

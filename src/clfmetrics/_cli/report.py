@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import math
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection
@@ -15,13 +14,16 @@ from itertools import chain
 from typing import Any
 
 from .._core.errors import InputError, warn
+from .._core.spelling import read_label
 from .._core.text import listed, quoted
 from .._decision import Cost
 from .._reporting import evaluate
 from .._reporting.report import format_of
 from . import DONE, NOT_MET
-from .cells import find_label, label, read_labels
+from .cells import find_label, read_labels
+from .columns import Columns
 from .gate import Gate, add_gate_arguments
+from .guessing import find_truth
 from .names import role
 from .options import (
     add_column_arguments,
@@ -30,8 +32,9 @@ from .options import (
     open_table,
     parse_cost,
     parse_pairs,
+    refuse_overwriting,
 )
-from .predictions import find_truth, notes_on, read_predictions
+from .predictions import read_predictions, with_input_section
 from .table import Table
 from .terminal import say, write_data
 
@@ -71,15 +74,7 @@ def run(args: Namespace) -> int:
     gate = Gate(args)  # Before the slow part, so that a typing error shows at once.
     for path in args.output:
         format_of(path)
-    for path in filter(None, [*args.output, args.suspects]):
-        # A failed gate that overwrote its baseline would pass when run again.
-        for source, what in ((args.file, "the file being read"), (args.baseline, "the baseline")):
-            if (
-                source
-                and all(map(os.path.isfile, (path, source)))
-                and os.path.samefile(path, source)
-            ):
-                raise InputError(f"{path} is {what}. Save under another name.")
+    refuse_overwriting(args, [*args.output, args.suspects])
     with open_table(args) as table:
         read = _read_single_labels if args.multilabel is None else _read_label_sets
         truth, inputs, classes = read(table, args)
@@ -97,9 +92,7 @@ def run(args: Namespace) -> int:
     report = evaluate(truth, threshold=args.threshold, sort=args.sort, **inputs)
     occurring = set(truth if args.multilabel is None else chain.from_iterable(truth))
     report, failures = gate.judge(report, classes, occurring)
-    if notes := notes_on(table):
-        data = {"notes": notes, "dropped_rows": table.dropped}
-        report = report._with_section("input", "Input", notes, data)
+    report = with_input_section(report, table)
 
     if args.suspects:
         report.save_suspects(args.suspects)
@@ -162,7 +155,7 @@ def _read_label_sets(table: Table, args: Namespace) -> tuple[Any, dict[str, Any]
     if not args.pred:
         table.notes.append(f"Assumed --pred {listed(names)}.")
     weights = None if args.weights is None else table.find(args.weights, "--weights")
-    columns = table.load(text=[truth, *preds, *text.values()], weights=weights)
+    columns = Columns(table, text=[truth, *preds, *text.values()], weights=weights)
     if table.blank:
         table.notes.append(f"Skipped blank rows: {table.blank:,}. For no labels, write [].")
     cells = set().union(*(columns.text[i] for i in [truth, *preds]))
@@ -199,7 +192,7 @@ def _text_columns(table: Table, args: Namespace) -> dict[str, int]:
 def _groups_and_ids(chosen: dict[str, int], text: dict[int, list[str]]) -> dict[str, list[str]]:
     found = {key: text[i] for key, i in chosen.items()}
     if "groups" in found:
-        names = {cell: str(label(cell)) or "(blank)" for cell in set(found["groups"])}
+        names = {cell: str(read_label(cell)) or "(blank)" for cell in set(found["groups"])}
         found["groups"] = [names[cell] for cell in found["groups"]]
     return found
 
@@ -216,7 +209,7 @@ def _probability_columns(table: Table, given: list[str]) -> dict[str, int]:
     else:
         split = [text.rpartition("=") for text in given]
         pairs = [(key or name, table.find(name, "--probabilities")) for key, _, name in split]
-    if given and not 2 <= len({label(key) for key, _ in pairs}) == len(pairs):
+    if given and not 2 <= len({read_label(key) for key, _ in pairs}) == len(pairs):
         raise InputError(
             "--probabilities needs one column for each class: a prefix, such as p_ for p_cat and "
             f"p_dog, or LABEL=COL for each. The columns are {listed(table.header, 20)}."
@@ -229,7 +222,7 @@ def _any_label(text: str, classes: Collection[Any]) -> Any:
     try:
         return find_label(text, classes, "")
     except InputError:
-        return text if any(isinstance(known, str) for known in classes) else label(text)
+        return text if any(isinstance(known, str) for known in classes) else read_label(text)
 
 
 def _cost(text: str, classes: Collection[Any]) -> Any:

@@ -1,19 +1,18 @@
-"""Any file of rows, read once: row by row with `rows`, or as typed columns with `load`."""
+"""Any file of rows, read once, as cells of text under a header."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, compress, islice
 from operator import itemgetter
-from typing import Any
 
 from .._core.errors import InputError
+from .._core.spelling import read_label
 from .._core.text import listed, quoted, suggestion
-from .cells import MISSING_MARKS, NumberReader, label, read_labels
+from .cells import MISSING_MARKS, NumberReader
 from .delimited import Batch, read_delimited
-from .names import plain
+from .names import folded
 from .source import read_text, split_lines
 
 MAX_COLUMNS = 50_000
@@ -23,22 +22,14 @@ _STARTS_JSON = re.compile(r'\s*((```|//)[^\n]*\n\s*)*(\{\s*["}]|\[\s*[\[{\]])')
 _TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
 
-@dataclass(frozen=True)
-class Columns:
-    """Columns of equal length, keyed by their index in the header."""
-
-    labels: dict[int, list[Any]]
-    numbers: dict[int, list[float]]
-    text: dict[int, list[str]]
-
-
 class Table:
     """An open file. Use it in a `with` block.
 
     `name` is what messages call it. `header` has the column names, which are "1", "2", ...
-    unless `has_header`. `sample` has the first rows. `notes` has sentences on what was assumed,
-    complete once the rows are read. `dropped` counts bad rows, which raise unless `drop_bad_rows`
-    is set. `wanted` names columns that the header should have, which helps to find it.
+    if there is no `header_row`. `sample` has the first rows. `notes` has sentences on what was
+    assumed, complete once the rows are read. `dropped` counts bad rows, which raise unless
+    `drop_bad_rows` is set. `wanted` names columns that the header should have, to help find it.
+    `copying` loses nothing: rows of empty cells are kept, and a JSON key with no column raises.
     """
 
     def __init__(
@@ -52,12 +43,14 @@ class Table:
         missing: Collection[str] | None = None,
         drop_bad_rows: bool | None = None,  # None: the command has no such flag to suggest.
         wanted: Collection[str] = (),
+        copying: bool = False,
     ) -> None:
         self.name = "standard input" if path == "-" else path
         self.notes: list[str] = []
         self.dropped = self.blank = 0
         self.first_dropped = ""
         self._decimal, self._missing, self._drop = decimal, missing, drop_bad_rows
+        self._copying = copying
         self._readers: dict[int, NumberReader] = {}
         self._told: set[str] = set()
         self._source = read_text(path, self.name, encoding, self.notes)
@@ -81,7 +74,9 @@ class Table:
         if not delimiter and _STARTS_JSON.match(start):
             from .records import read_records
 
-            header, self._unit, batches = read_records(pieces, self.name, self.notes)
+            header, self._unit, batches = read_records(
+                pieces, self.name, self.notes, every_key=self._copying
+            )
         else:
             header, self._delimiter, batches = read_delimited(
                 chain.from_iterable(split_lines(pieces, self.name)),
@@ -91,7 +86,7 @@ class Table:
                 wanted=wanted,
                 notes=self.notes,
             )
-        self.has_header, self._header_row = header is not None, header
+        self.header_row = header
         if header is None:
             first = next((b for b in batches if any(map(any, b[1]))), None)
             if first is None:
@@ -105,11 +100,11 @@ class Table:
         tidy = filter(itemgetter(1), map(self._tidy, batches))
         head = list(islice(tidy, 1))
         self.sample: list[list[str]] = head[0][1] if head else []
-        self._batches = chain(head, tidy)
+        self.batches = chain(head, tidy)
 
     def find(self, name: str, flag: str) -> int:
         """The index of the column given to `flag`: by name, in any case, or by number from 1."""
-        for form in (str.strip, str.casefold, plain):
+        for form in (str.strip, str.casefold, folded):
             found = [i for i, known in enumerate(self.header) if form(known) == form(name)]
             if len(found) == 1:
                 return found[0]
@@ -130,14 +125,18 @@ class Table:
         name = self.header[column]
         return name if name and self.header.count(name) == 1 else str(column + 1)
 
+    def filled(self, column: int) -> list[str]:
+        """A column's first cells, without the empty ones."""
+        return [row[column] for row in self.sample if row[column].strip()]
+
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and its cells, untouched, one per column of the header."""
-        return chain.from_iterable(zip(*batch) for batch in self._batches)
+        return chain.from_iterable(zip(*batch) for batch in self.batches)
 
     def number(self, line: int, cells: Sequence[str], column: int) -> float:
         """One cell of a row from `rows` as a number, or an error that says where it is."""
         try:
-            return self._reader(column).one(cells[column])
+            return self.reader(column).one(cells[column])
         except ValueError as problem:
             raise InputError(f"{self.describe(line, column, cells[column], problem)}.") from None
 
@@ -154,87 +153,22 @@ class Table:
         self.dropped += 1
         self.first_dropped = self.first_dropped or problem
 
-    def load(
-        self,
-        *,
-        labels: Collection[int] = (),
-        numbers: Collection[int] = (),
-        text: Collection[int] = (),
-        weights: int | None = None,
-    ) -> Columns:
-        """Read whole columns. The `labels` are read alike, so that 1 in one is 1.0 in another.
+    def totals_column(self, last_rows: list[list[str]]) -> int | None:
+        """If the file ends in a row of totals, the column that holds a word such as 'Total'."""
+        last = last_rows[-1]
+        column, word = next((i, cell) for i, cell in enumerate(last) if cell.strip())
+        others = [row for row in chain(self.sample, last_rows) if row is not last]
+        alone = all(row[column] != word for row in others)
+        return column if folded(word) in _TOTALS and alone else None
 
-        The `weights` column comes back among the numbers, and may hold nothing negative.
-        """
-        numbers = [*numbers, *([] if weights is None else [weights])]
-        found = Columns({i: [] for i in labels}, {i: [] for i in numbers}, {i: [] for i in text})
-        pools: dict[int, dict[str, str]] = {i: {} for i in labels}  # One object per label.
-        places: list[Sequence[int]] = []
-        bad: set[int] = set()
-        count = 0
-
-        def reject(row: int, line: int, column: int, cell: str, problem: object) -> None:
-            if row not in bad:
-                self.reject(self.describe(line, column, cell, problem))
-                bad.add(row)
-
-        for lines, rows in self._batches:
-            for i, values in found.numbers.items():
-                cells, reader = list(map(itemgetter(i), rows)), self._reader(i)
-                quick = reader.many(cells)
-                if quick and (i != weights or min(quick) >= 0):
-                    values += quick
-                    continue
-                for line, cell in zip(lines, cells):
-                    try:
-                        value = reader.one(cell)
-                        if i == weights and value < 0:
-                            raise ValueError("is a negative weight")
-                    except ValueError as problem:
-                        reject(len(values), line, i, cell, problem)
-                        value = 0
-                    values.append(value)
-            for i, column in found.labels.items():
-                cells = list(map(itemgetter(i), rows))
-                column += map(pools[i].setdefault, cells, cells)
-            for i, texts in found.text.items():
-                texts += map(itemgetter(i), rows)
-            places.append(lines[: len(rows)])
-            count += len(rows)
-
-        if count > 2:
-            i, cell = next((i, cell) for i, cell in enumerate(rows[-1]) if cell.strip())
-            once = sum(row[i] == cell for row in chain(self.sample[: count - len(rows)], rows)) == 1
-            if plain(cell) in _TOTALS and once:
-                reject(count - 1, places[-1][-1], i, cell, "starts a row of totals, not a case")
-        missing = self._missing_labels(list(pools.values()))
-        for i, column in found.labels.items():
-            if not missing.isdisjoint(pools[i]):
-                for row, (line, cell) in enumerate(zip(chain.from_iterable(places), column)):
-                    if cell in missing:
-                        marked = "marks a missing label (if it is a class, pass --missing '')"
-                        reject(row, line, i, cell, marked if cell.strip() else "is empty")
-        if len(bad) == count:
-            why = f"no usable rows. {self.first_dropped}" if self.dropped else "no rows of data"
-            raise InputError(f"{self.name} has {why}.")
-        if bad:
-            keep = [row not in bad for row in range(count)]
-            for column in chain.from_iterable(map(dict.values, vars(found).values())):
-                column[:] = compress(column, keep)
-        seen = found.labels.values() if bad else pools.values()
-        meaning = read_labels(set(chain.from_iterable(seen)))
-        for i, column in found.labels.items():
-            found.labels[i] = list(map(meaning.__getitem__, column))
-        return found
-
-    def _missing_labels(self, columns: list[dict[str, str]]) -> set[str]:
+    def missing_labels(self, columns: list[dict[str, str]]) -> set[str]:
         """The cells that hold no label. NA may be R's missing value, or North America."""
         cells = set(chain.from_iterable(columns))
-        missing = {cell for cell in cells if label(cell) in ("", *(self._missing or ()))}
+        missing = {cell for cell in cells if read_label(cell) in ("", *(self._missing or ()))}
         if self._missing is not None:
             return missing
         marks = {cell for cell in cells if cell.strip() in MISSING_MARKS}
-        others = {label(cell) for cell in cells - missing - marks}
+        others = {read_label(cell) for cell in cells - missing - marks}
         if not any(isinstance(other, str) for other in others - {"None"}) and others - {"None"}:
             return missing | marks | {cell for cell in cells if cell.strip() == "None"}
         predicted_too = len(columns) > 1 and all(marks & column.keys() for column in columns)
@@ -244,7 +178,8 @@ class Table:
             self.notes.append(f"{listed(sorted(marks))} is read as a class (see --missing).")
         return missing
 
-    def _reader(self, column: int) -> NumberReader:
+    def reader(self, column: int) -> NumberReader:
+        """What reads this column's numbers, all with one decimal mark."""
         if column not in self._readers:
             sample = map(itemgetter(column), self.sample)
             likely = "," if self._delimiter == ";" else "."
@@ -255,7 +190,7 @@ class Table:
         """Leave out blank rows and repeats of the header, and give the rest the header's width."""
         lines, rows = batch
         width = len(self.header)
-        repeat = self._header_row if self._delimiter and width > 1 else None
+        repeat = self.header_row if self._delimiter and width > 1 else None
         filled = all(map(str.strip, map("".join, rows)))
         if filled and set(map(len, rows)) == {width} and repeat not in rows:
             return batch
@@ -263,7 +198,8 @@ class Table:
         for line, row in compress(zip(lines, rows), rows):
             if not "".join(row).strip():
                 self.blank += len(row) == width
-                continue
+                if not (self._copying and len(row) == width):
+                    continue
             short = any(self.header[len(row) :])
             if row == repeat:
                 self._tell("repeat", f"Repeats of the header, as on line {line}, were skipped.")

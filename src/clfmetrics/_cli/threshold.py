@@ -6,8 +6,6 @@ threshold meets the constraints.
 
 from __future__ import annotations
 
-import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -16,18 +14,24 @@ from itertools import permutations
 from typing import Any
 
 from .._core import BinaryConfusion, InfeasibleError, InputError, Sweep, text
-from .._core.confusion import CELLS
 from .._core.metric import HIGHER
 from .._core.names import find
-from .._core.storage import header, store_number
 from .._core.text import printable, quoted, table
 from .._decision import Choice, Cost, choose_threshold, parse_constraints, rank_models
 from .._decision.folds import CrossValidation, cross_validate_threshold
 from .._decision.models import ModelRanking
 from . import DONE
-from .options import add_column_arguments, add_file_arguments, number, open_table, parse_cost
+from .options import (
+    add_column_arguments,
+    add_rule_arguments,
+    number,
+    open_table,
+    parse_cost,
+    refuse_overwriting,
+)
+from .output import checked, figures, print_json
 from .predictions import read_predictions
-from .terminal import say, write_data
+from .terminal import say
 
 EXAMPLES = """\
 examples:
@@ -52,16 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--guarantee", metavar="P", type=number, help="the confidence that constraints will last")
     add("--folds", metavar="N", type=int, help="for the held-out estimate (default: 5); 0 for none")
     add("--save", metavar="RULE", help="write the rule, for 'apply' and 'check'")
-    add_requirement_arguments(parser)
-
-
-def add_requirement_arguments(parser: ArgumentParser) -> None:
-    """The flags that `threshold` and `check` share."""
-    add = parser.add_argument
-    add("--subject-to", metavar="C", action="extend", nargs="+", help='such as "recall >= 0.9"')
-    add("--prevalence", metavar="P", type=number, help="the share of positives in production")
-    add("--format", choices=["text", "json"], default="text", help="of standard output")
-    add_file_arguments(parser)
+    add_rule_arguments(parser, "--subject-to")
 
 
 def run(args: Namespace) -> int:
@@ -70,9 +65,7 @@ def run(args: Namespace) -> int:
         "minimize": args.minimize if args.cost is None else Cost(**parse_cost(args.cost)),
         "subject_to": parse_constraints(args.subject_to or ()),
     }
-    both_exist = args.save and os.path.isfile(args.save) and os.path.isfile(args.file)
-    if both_exist and os.path.samefile(args.save, args.file):
-        raise InputError(f"{args.save} is the file being read. Save under another name.")
+    refuse_overwriting(args, [args.save])
     if args.folds and args.guarantee is not None:
         raise InputError("--folds estimates a plain choice. Leave out either it or --guarantee.")
     sweeps = _read_sweeps(args)
@@ -130,16 +123,6 @@ def _doubt(sweep: Sweep, choice: Choice) -> str | None:
     return None
 
 
-def print_json(kind: str, data: dict[str, Any]) -> None:
-    write_data(json.dumps({**header(kind), **data}, indent=2, allow_nan=False) + "\n")
-
-
-def figures(confusion: BinaryConfusion, metrics: dict[str, Any]) -> dict[str, Any]:
-    """The four counts, recall, precision and any other metrics, ready for JSON."""
-    named = {**{name: name for name in (*CELLS, "recall", "precision")}, **metrics}
-    return {name: store_number(confusion.value(metric)) for name, metric in named.items()}
-
-
 def _read_sweeps(args: Namespace) -> dict[str, Sweep]:
     with open_table(args) as file:
         found = read_predictions(file, args, need_scores=True)
@@ -181,8 +164,7 @@ def _nearby(sweep: Sweep, choice: Choice) -> dict[str, Choice]:
 def _held_out(sweep: Sweep, goal: dict[str, Any], args: Namespace) -> CrossValidation | None:
     if args.folds:
         return cross_validate_threshold(sweep, **goal, folds=args.folds)
-    small = sweep.positives + sweep.negatives <= _FOLD_UP_TO
-    if args.folds is None and args.guarantee is None and small:
+    if args.folds is None and args.guarantee is None and sweep.total <= _FOLD_UP_TO:
         with suppress(InputError):  # Too few rows, or fractional weights.
             return cross_validate_threshold(sweep, **goal)
     return None
@@ -249,25 +231,25 @@ def _as_data(
     ranking: ModelRanking, nearby: dict[str, Choice], held_out: CrossValidation | None
 ) -> dict[str, Any]:
     first = ranking[0]
-    metrics = first.choice._goal.metrics
+    goal, confusion = first.choice._goal, first.choice.confusion
 
     def point(choice: Choice) -> dict[str, Any]:
-        threshold = store_number(choice.threshold)
-        return {"threshold": threshold, "metrics": figures(choice.confusion, metrics)}
+        return {"threshold": choice.threshold, "metrics": figures(choice.confusion, goal.metrics)}
 
     return {
-        "feasible": first.feasible,
-        "score": first.name,
+        "passed": first.feasible,
+        "model": first.name,
         **point(first.choice),
-        "savings": {key: store_number(saved) for key, saved in first.choice.savings.items()},
+        "constraints": [checked(c, confusion.value(c.metric)) for c in goal.constraints],
+        "savings": first.choice.savings,
         "nearby": {k.replace(" ", "_"): point(c) for k, c in nearby.items() if k != "chosen"},
         "held_out": held_out
         and {
-            "metrics": figures(held_out.confusion, metrics),
-            "optimism": store_number(held_out.optimism),
-            "thresholds": list(map(store_number, held_out.thresholds)),
+            "metrics": figures(held_out.confusion, goal.metrics),
+            "optimism": held_out.optimism,
+            "thresholds": held_out.thresholds,
             "infeasible_folds": held_out.infeasible_folds,
         },
-        "models": [{"score": m.name, "problem": m.problem, **point(m.choice)} for m in ranking],
+        "models": [{"model": m.name, "problem": m.problem, **point(m.choice)} for m in ranking],
         "rule": first.choice.rule.to_dict() if first.feasible else None,
     }

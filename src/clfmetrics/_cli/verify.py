@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,11 @@ from typing import Any
 from .._core.errors import InputError
 from . import DONE, INCOMPLETE, NOT_MET
 from .cells import find_label
+from .columns import Columns
 from .gate import Gate, add_gate_arguments
-from .options import add_file_arguments, open_table
-from .predictions import find_truth, notes_on
+from .guessing import find_truth
+from .options import add_file_arguments, open_table, refuse_overwriting
+from .predictions import with_input_section
 from .terminal import Progress, say
 
 EXAMPLES = """\
@@ -67,12 +68,11 @@ def run(args: Namespace) -> int:
     if not hasattr(import_module("..", __package__), "verify"):
         raise InputError("This copy of clfmetrics was installed without its network code.")
     from .._verify import Endpoint, verify
-    from .._verify.results import REPORTS, RESULTS
+    from .._verify.results import RESULTS, save_reports
 
     gate, folder = Gate(args), Path(args.output)
-    for path in filter(None, (args.file, args.baseline)):
-        if Path(path).resolve() in [(folder / name).resolve() for name in RESULTS]:
-            raise InputError(f"{path} would be overwritten. Choose another --output folder.")
+    results = [str(folder / name) for name in RESULTS]
+    refuse_overwriting(args, results, "Choose another --output folder.")
     if folder.is_file():
         raise InputError(f"--output takes a folder, but {folder} is a file.")
     options = _given(args, _ENDPOINT)
@@ -86,7 +86,7 @@ def run(args: Namespace) -> int:
         text = [table.find(args.input, "--input")]
         text += [] if args.ids is None else [table.find(args.ids, "--ids")]
         column = find_truth(table, args.truth, text)
-        loaded = table.load(labels=[column], text=set(text))
+        loaded = Columns(table, labels=[column], text=set(text))
     truth, inputs = loaded.labels[column], loaded.text[text[0]]
     classes = set(truth)
     positive = args.positive and find_label(args.positive, sorted(classes), "--positive")
@@ -121,18 +121,19 @@ def run(args: Namespace) -> int:
     report = result.report
     shortfalls: list[str] = []
     if report is not None:
-        if notes := notes_on(table):
-            data = {"notes": notes, "dropped_rows": table.dropped}
-            report = report._with_section("input", "Input", notes, data)
+        report = with_input_section(report, table)
         if result.complete:  # A gate must not pass on a part of the samples.
             report, shortfalls = gate.judge(report, classes.union(result.predictions), classes)
-        for name in REPORTS if report is not result.report else ():
-            report.save(folder / name)
+        if report is not result.report:
+            save_reports(report, folder)
     for shortfall in shortfalls:
         say(shortfall, kind="failed")
     status = INCOMPLETE if not result.complete else NOT_MET if shortfalls else DONE
-    with suppress(*[BrokenPipeError] * bool(status)):  # The verdict outranks a reader that left.
+    try:
         print(result if report is None else report, flush=True)
+    except BrokenPipeError:
+        if status == DONE:  # Otherwise the verdict matters more than the reader that left.
+            raise
     return status
 
 

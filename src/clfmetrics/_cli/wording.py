@@ -9,7 +9,7 @@ _ARGUMENT = re.compile(
     r"^(y_true|y_pred|scores|probabilities|confidence|labels|mix|threshold|multilabel"
     r"|workers|batch_size|rate|retries|timeout|max_reply_bytes)"
     r"(?:\[(\D[^\]]*|\d+(?=\]\[))\])?(?:\[(\d+)\])?"
-    r"(?= (is|has|repeats|must be|needs scores|compares) )"
+    r"(?= (is|has|repeats|needs scores|compares) )"
 )
 # Each is matched where the library puts it, so that the user's own text is left alone.
 _PHRASES = {
@@ -17,6 +17,7 @@ _PHRASES = {
     r"; for scores that stand alone, build a Sweep for each\.$": ", or one of them as --score.",
     r"; to fold some together, use relabel afterwards\.$": ".",
     r"(?<=which is not in )labels(?=\. List)": "--labels",
+    r"(?<=probability\. If it is, pass it as )scores\.$": "--score.",
     r"Pass both, or leave it out\.$": "Give --score and --positive, or leave it out.",
     r"(?<=so it cannot take )cost\.$": "--cost.",
     r"^confidence and before .*": "--confidence and --before each need exactly one --pred column.",

@@ -2,34 +2,27 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from .._core.errors import InputError
+from .._core.options import as_whole
 from .._core.text import quoted
 from .replies import Paths
+from .secrecy import VARIABLE
 from .template import Template
 
-VARIABLE = re.compile(r"\$\{(\w+)\}")
-_SECRET_HEADER = re.compile(r"authorization|cookie|secret|password|(key|token)$", re.IGNORECASE)
-_RUN = 6  # Servers echo secrets cut short or escaped, so any run this long from one is hidden.
+_SECRET_HEADER = re.compile(r"(?i)authoriz|authentic|cookie|secret|password|(auth|key|token)$")
 
 
-def check_number(name: str, value: Any, low: float, high: float) -> None:
-    """Refuse an option outside its range. If the range's ends are whole, it must be whole."""
-    whole = isinstance(low, int)
-    fits = isinstance(value, int if whole else (int, float)) and low <= value <= high
-    if isinstance(value, bool) or not fits:
-        raise InputError(
-            f"{name} must be a {'whole ' * whole}number from {low:,} to {high:,}, "
-            f"not {quoted(value)}."
-        )
+def check_number(value: Any, name: str, *, low: float, high: float) -> None:
+    if isinstance(value, bool) or not (isinstance(value, (int, float)) and low <= value <= high):
+        raise InputError(f"{name} is {quoted(value)}. Pass a number from {low:,} to {high:,}.")
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -50,7 +43,7 @@ class Endpoint:
     template: str
     label_path: str | None
     score_path: str | None
-    headers: Mapping[str, str]
+    _headers: dict[str, str]
     ca_file: str | os.PathLike[str] | None
     timeout: float
     max_reply_bytes: int
@@ -72,18 +65,22 @@ class Endpoint:
         Paths(label_path, score_path, batched=request.batched)
         for name, value in (headers or {}).items():
             _check_header(name, value)
-        check_number("timeout", timeout, 0.001, 86_400)
-        check_number("max_reply_bytes", max_reply_bytes, 1, 1_000_000_000)
+        check_number(timeout, "timeout", low=0.001, high=86_400)
         vars(self).update(
             url=url,
             template=request.text,
             label_path=label_path,
             score_path=score_path,
-            headers=MappingProxyType(dict(headers or {})),
+            _headers=dict(headers or {}),
             ca_file=ca_file,
             timeout=timeout,
-            max_reply_bytes=max_reply_bytes,
+            max_reply_bytes=as_whole(max_reply_bytes, "max_reply_bytes", low=1, high=10**9),
         )
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The headers as they were given, with each `${NAME}` still unread."""
+        return MappingProxyType(self._headers)
 
     def __str__(self) -> str:
         return re.split("[?#]", self.url)[0]  # A query may hold a key.
@@ -123,41 +120,3 @@ def _check_header(name: str, value: str) -> None:
             f"The header {name} must take its secret from an environment variable.\n"
             f"Write '{name}: ${{NAME}}' or '{name}: Bearer ${{NAME}}', in single quotes."
         )
-
-
-class Secrets:
-    """Reads secrets from the environment, and keeps them out of whatever is written."""
-
-    def __init__(self) -> None:
-        self._whole: set[str] = set()
-        self._runs: set[str] = set()
-
-    def add(self, secret: str) -> None:
-        for form in {secret, quote(secret, safe=""), json.dumps(secret)[1:-1]} - {""}:
-            self._whole.add(form)
-            self._runs.update(form[i : i + _RUN] for i in range(max(1, len(form) - _RUN + 1)))
-
-    def expand(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """Replace each `${NAME}` with that variable's value."""
-
-        def value(match: re.Match[str]) -> str:
-            secret = os.environ.get(match[1], "").strip()
-            if not (secret and secret.isascii() and secret.isprintable()):
-                fault = "is not one line of ASCII text" if secret else "is not set, or is empty"
-                raise InputError(f"The environment variable {match[1]} {fault}.")
-            self.add(secret)
-            return escape(secret)
-
-        return VARIABLE.sub(value, text)
-
-    def within(self, text: str) -> bool:
-        return any(secret in text for secret in self._whole if len(secret) >= _RUN)
-
-    def hide(self, text: str) -> str:
-        kept = list(text)
-        for run in self._runs:
-            start = text.find(run)
-            while start >= 0:
-                kept[start : start + len(run)] = "\0" * len(run)
-                start = text.find(run, start + 1)
-        return re.sub("\0+", "***", "".join(kept))

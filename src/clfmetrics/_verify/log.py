@@ -104,23 +104,25 @@ class Log:
                 sound = False
             if not sound:
                 fault = f"is not a log of format {FORMAT}, version {VERSION}"
-                raise self._refusal(fault if number == 1 else f"is damaged at line {number:,}")
+                raise self.refusal(fault if number == 1 else f"is damaged at line {number:,}")
             if number > 1:
                 self._note(line)
             length += len(text)
         differs = {key for key in ("n", "samples", "request") if header.get(key) != identity[key]}
+        if "code" in header and header["code"] != identity.get("code"):
+            differs.add("request")
         if not differs:
             self.started = printable(header.get("started"))
             return length
         if differs == {"request"} and self.answers:
-            raise self._refusal("holds answers from another model, template or reply path")
+            raise self.refusal("holds answers from another model, template or reply path")
         if self.answers:
-            raise self._refusal("holds answers to other samples")
+            raise self.refusal("holds answers to other samples")
         self.errors.clear()  # There is nothing to lose, so a mistyped URL can be corrected.
         self.tries.clear()
         return 0
 
-    def _refusal(self, fault: str) -> InputError:
+    def refusal(self, fault: str) -> InputError:
         return InputError(
             f"{printable(self._path)} {fault}.\n"
             "Choose another output folder, or discard the log with --restart (restart=True)."

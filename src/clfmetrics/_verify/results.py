@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from operator import countOf, eq
+from operator import eq
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
-from unicodedata import normalize
 
 from .. import plot
+from .._core.confidence import refuse_probability_of_one_class
 from .._core.errors import InputError, warn
 from .._core.files import write_atomically
 from .._core.labels import mixed_kinds
 from .._core.matrix import ConfusionMatrix
+from .._core.spelling import read_label
 from .._core.text import listed, number, printable, quoted
 from .._reporting import Report, csv_text, evaluate
 from .log import Log
@@ -33,19 +33,28 @@ class Verification:
     """What a model answered, and how good that is.
 
     `predictions` and `confidence` have one item for each sample: None where there is none.
-    `failures` maps the position of each unanswered sample to the reason. `report` covers the
-    answered samples, and is None if there are none. `latency_ms` holds p50, p90, p95, p99 and
-    max. `resumed` counts the answers of earlier runs, and `stopped` says why a run ended early.
+    `report` covers the answered samples, and is None if there are none. `resumed` counts the
+    answers of earlier runs, and `stopped` says why a run ended early.
     """
 
     report: Report | None
     predictions: tuple[Any, ...]
     confidence: tuple[float | None, ...]
-    failures: Mapping[int, str]
-    latency_ms: Mapping[str, float]
     resumed: int
     stopped: str | None
+    _failures: dict[int, str]
+    _latency_ms: dict[str, float]
     _summary: str
+
+    @property
+    def failures(self) -> Mapping[int, str]:
+        """The position, from 0, of each sample that has no answer, and the reason."""
+        return MappingProxyType(self._failures)
+
+    @property
+    def latency_ms(self) -> Mapping[str, float]:
+        """The p50, p90, p95, p99 and max of the time that an answer took."""
+        return MappingProxyType(self._latency_ms)
 
     @property
     def complete(self) -> bool:
@@ -87,22 +96,7 @@ def conclude(
     write_atomically(folder / PREDICTIONS, csv_text(chain([header], zip(names, truth, *cells))))
 
     lines = [f"Answered: {len(rows):,} of {n:,} samples, by {printable(model)}"]
-    missing = (
-        f"{len(failures):,} of {n:,} samples {'have' if len(failures) > 1 else 'has'} no answer"
-    )
-    if not rows:
-        lines.append("Check that the model is up, and the URL, the template and the reply paths.")
-    elif failures:
-        hits = sum(map(eq, y_true, y_pred))
-        lines.append(
-            f"INCOMPLETE: {missing}, and the figures below cover the rest. Over all samples, the "
-            f"share of right labels is between {number(hits / n)} and "
-            f"{number((hits + len(failures)) / n)}."
-        )
-    if stopped:
-        unsent = countOf(failures.values(), _NOT_SENT)
-        lines.append(f"Stopped early, with {unsent:,} not sent: {stopped}.")
-    lines += _failure_lines(failures, names)
+    lines += _failure_lines(failures, names, sum(map(eq, y_true, y_pred)), stopped)
     if resumed:
         lines.append(f"From the log, begun {log.started}: {resumed:,} of the answers.")
 
@@ -129,23 +123,28 @@ def conclude(
             positive=positive if positive in {*y_true, *y_pred} else None,
             ids=[names[row] for row in rows],
         )._with_section("verification", "Verification", lines, data)
-        for name in REPORTS:
-            report.save(folder / name)
-        title = f"Incomplete: {missing}" if failures else None
+        save_reports(report, folder)
+        title = f"Incomplete: {_missing(failures, n)}" if failures else None
         matrix = ConfusionMatrix.from_labels(y_true, y_pred)
         plot.confusion(matrix, title=title).save(folder / PICTURE)
     if failures:
-        warn(f"{missing}. See {printable(folder / PREDICTIONS)}, and run again to retry.")
+        listing = printable(folder / PREDICTIONS)
+        warn(f"{_missing(failures, n)}. See {listing}, and run again to retry.")
     return Verification(
         report=report,
         predictions=tuple(map(predicted.get, range(n))),
         confidence=tuple(map(scores.get, range(n))),
-        failures=MappingProxyType(failures),
-        latency_ms=MappingProxyType(latency),
+        _failures=failures,
+        _latency_ms=latency,
         resumed=resumed,
         stopped=stopped,
         _summary="\n".join(lines),
     )
+
+
+def save_reports(report: Report, folder: Path) -> None:
+    for name in REPORTS:
+        report.save(folder / name)
 
 
 def _check_labels(y_pred: list[Any], classes: Collection[Any], notes: list[str]) -> None:
@@ -170,43 +169,36 @@ def _confidence(
         if any(score is not None for score in scores):
             notes.append("Confidence is not assessed: some scores are missing, or not from 0 to 1.")
         return None
-    if len({*classes, *y_pred}) == 2 and min(sure) < 0.5:
-        doubted = y_pred[sure.index(min(sure))]
-        top = max(score for label, score in zip(y_pred, sure) if label == doubted)
-        if all(score >= top for label, score in zip(y_pred, sure) if label != doubted):
-            notes.append(  # Read as confidence, they would give a wrong AUC.
-                f"Confidence is not assessed: scores are low for {quoted(doubted)}, as if they "
-                f"were the other class's probability. If so, use clfmetrics report {PREDICTIONS} "
-                "--score confidence."
-            )
-            return None
+    try:
+        if len({*classes, *y_pred}) == 2:
+            refuse_probability_of_one_class(y_pred, sure)
+    except InputError:
+        doubted = quoted(y_pred[sure.index(min(sure))])
+        notes.append(
+            f"Confidence is not assessed: scores are low for {doubted}, as if they were the other "
+            f"class's probability. If so, use clfmetrics report {PREDICTIONS} --score confidence."
+        )
+        return None
     return sure
 
 
 def _meanings(
     answered: set[str | int], classes: Collection[Any], rename: Mapping[Any, Any]
 ) -> dict[str | int, Any]:
-    """The true label that each answer stands for: a reply's 1 is a file's "1"."""
-    known = {_spelling(label): label for label in classes}
-    renamed = {_spelling(theirs): yours for theirs, yours in rename.items()}
+    """The true label that each answer stands for, spelt as in a file: 1 is "1" and "1.00"."""
+    known = {read_label(str(label)): label for label in classes}
+    renamed = {read_label(str(theirs)): yours for theirs, yours in rename.items()}
     same = {label: label for label in classes}
     as_text = any(isinstance(label, str) for label in classes)
 
     def meaning(label: Any) -> Any:
-        label = renamed.get(_spelling(label), label)
+        label = renamed.get(read_label(str(label)), label)
         if label in same:
             return same[label]
-        text = _spelling(label)
-        if not as_text and re.fullmatch(r"-?[0-9]{1,18}", text):
-            label = int(text)
-        return known.get(text, str(label) if as_text else label)
+        read = read_label(str(label))
+        return known.get(read, str(label) if as_text else read if isinstance(label, str) else label)
 
     return {label: meaning(label) for label in answered}
-
-
-def _spelling(label: Any) -> str:
-    text = normalize("NFC", str(label)).strip()
-    return {"true": "1", "false": "0"}.get(text.lower(), re.sub(r"^(-?\d+)\.0$", r"\1", text))
 
 
 def _percentiles(times: Iterable[float]) -> dict[str, float]:
@@ -216,12 +208,30 @@ def _percentiles(times: Iterable[float]) -> dict[str, float]:
     return {name: ordered[(len(ordered) * p - 1) // 100] for name, p in ranks.items() if ordered}
 
 
-def _failure_lines(failures: Mapping[int, str], names: Sequence[Any]) -> list[str]:
-    reasons = Counter(reason for reason in failures.values() if reason != _NOT_SENT)
-    lines = [
-        f"No answer for {listed([names[r] for r, e in failures.items() if e == reason])}: {reason}"
-        for reason, _ in reasons.most_common(_REASONS_SHOWN)
-    ]
+def _missing(failures: Mapping[int, str], n: int) -> str:
+    return f"{len(failures):,} of {n:,} samples {'have' if len(failures) > 1 else 'has'} no answer"
+
+
+def _failure_lines(
+    failures: Mapping[int, str], names: Sequence[Any], hits: int, stopped: str | None
+) -> list[str]:
+    """What is missing and why, and how much that can change the accuracy."""
+    n, lines = len(names), []
+    if len(failures) == n:
+        lines.append("Check that the model is up, and the URL, the template and the reply paths.")
+    elif failures:
+        lines.append(
+            f"INCOMPLETE: {_missing(failures, n)}, and the figures below cover the rest. Over all "
+            f"samples, the share of right labels is between {number(hits / n)} and "
+            f"{number((hits + len(failures)) / n)}."
+        )
+    reasons = Counter(failures.values())
+    unsent = reasons.pop(_NOT_SENT, 0)
+    if stopped:
+        lines.append(f"Stopped early, with {unsent:,} not sent: {stopped}.")
+    for reason, _ in reasons.most_common(_REASONS_SHOWN):
+        failed = [names[row] for row, error in failures.items() if error == reason]
+        lines.append(f"No answer for {listed(failed)}: {reason}")
     if failures:
         lines.append(f"{PREDICTIONS} lists every sample, with the reason for each failure.")
     return lines

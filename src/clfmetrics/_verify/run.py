@@ -8,17 +8,20 @@ import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from .._core.errors import InputError, warn
 from .._core.inputs import as_list, check_same_index, columns, missing_error
 from .._core.labels import check_labels, distinct, mark_positives
+from .._core.options import as_whole
 from .._core.text import clip, printable, quoted
 from .dispatch import Asker, Dispatcher
-from .endpoint import VARIABLE, Endpoint, check_number
+from .endpoint import Endpoint, check_number
 from .log import Log
 from .replies import Answer, Failure, answer, one_each
-from .results import LOG, RESULTS, Verification, conclude
+from .results import LOG, REPORTS, RESULTS, Verification, conclude
+from .secrecy import VARIABLE
 from .template import to_json
 from .transport import Client, Route
 
@@ -55,8 +58,9 @@ def verify(
     (True, (True, False, True))
 
     Answers are logged as they arrive, and a later call sends only what the log lacks. Pass
-    `restart=True` once the model has changed. Samples with no answer draw a warning and are
-    listed in `failures`. Refused credentials, a redirect or an untrusted certificate raise.
+    `restart=True` once the model has changed, or to repeat a function's finished run. Samples with
+    no answer draw a warning and are listed in `failures`. Refused credentials, a redirect or an
+    untrusted certificate raise.
     """
     samples = as_list(inputs, "inputs")  # Unlike a column, it keeps a sample [x] as a list.
     named = {"y_true": y_true, "inputs": samples, **({} if ids is None else {"ids": ids})}
@@ -70,14 +74,13 @@ def verify(
     for row, sample in enumerate(samples):
         if sample is None or (isinstance(sample, float) and sample != sample):
             raise missing_error(f"inputs[{row}]", sample)
-    for name, value, low, high in (
-        ("batch_size", batch_size, 1, 100_000),
-        ("workers", workers, 1, 256),
-        ("rate", rate, 0.001, 1_000_000),
-    ):
-        if value is not None:
-            check_number(name, value, low, high)
-    check_number("retries", retries, 0, 100)
+    if batch_size is not None:
+        batch_size = as_whole(batch_size, "batch_size", low=1, high=100_000)
+    if workers is not None:
+        workers = as_whole(workers, "workers", low=1, high=256)
+    if rate is not None:
+        check_number(rate, "rate", low=0.001, high=1_000_000)
+    retries = as_whole(retries, "retries", low=0, high=100)
     rename = dict(rename or {})
 
     connect: Callable[[], Asker]
@@ -106,13 +109,18 @@ def verify(
         "n": len(samples),
         "samples": _digest(samples, json_only=not callable(model)),
     }
+    if code := getattr(model, "__code__", None):
+        identity["code"] = hashlib.sha256(_spelt_out(code).encode()).hexdigest()
 
     folder = Path(output)
     folder.mkdir(parents=True, exist_ok=True)
     with closing(Log(folder / LOG, identity, restart=restart)) as log:
+        resumed = len(log.answers)
+        # Two models' `predict` methods share a name and their code, so neither proves a match.
+        if callable(model) and resumed == len(samples) and (folder / REPORTS[0]).exists():
+            raise log.refusal("holds a finished run, and this function may be another model")
         for stale in RESULTS:  # An earlier run's report must not pass for this one's.
             (folder / stale).unlink(missing_ok=True)
-        resumed = len(log.answers)
         if resumed and callable(model):
             warn(
                 f"Reused {resumed:,} of the answers logged for {name}. "
@@ -161,6 +169,13 @@ def _request(endpoint: Endpoint) -> str:
     headers = sorted((k.lower(), v) for k, v in endpoint.headers.items() if not VARIABLE.search(v))
     paths = [endpoint.label_path, endpoint.score_path]
     return to_json([endpoint.url, endpoint.template, *paths, headers])
+
+
+def _spelt_out(part: object) -> str:
+    """A function's code, or a constant in it, as text that is the same in every process."""
+    if isinstance(part, CodeType):
+        return ascii([part.co_code, part.co_names, *map(_spelt_out, part.co_consts)])
+    return ascii(sorted(map(_spelt_out, part)) if isinstance(part, frozenset) else part)
 
 
 def _digest(samples: list[Any], *, json_only: bool) -> str:

@@ -19,11 +19,13 @@ from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 from .. import __version__
 from .._core.errors import InputError
 from .._core.text import clip, printable, quoted
-from .endpoint import VARIABLE, Endpoint, Secrets
+from .endpoint import Endpoint
 from .replies import Answer, Failure, Paths
+from .secrecy import VARIABLE, Secrets
 from .template import Template
 
 _URL_MARKS = "%/:=&?~+!$,;'@()*[]"
+_OPEN_HEADERS = ("accept", "content-", "host", "user-agent")  # How their names start.
 _CREDENTIALS = "the credentials were refused. Check the header and its environment variable"
 _PROXY_CREDENTIALS = "the proxy refused the credentials. Check those in its environment variable"
 
@@ -42,6 +44,10 @@ class Route:
         for _, value in parse_qsl(VARIABLE.sub("", url.query)):
             if len(value) >= 16:  # Likely a key, though not from the environment.
                 self.secrets.add(value)
+        for name, value in endpoint.headers.items():
+            literal = not VARIABLE.search(value)
+            if literal and len(value) >= 8 and not name.lower().startswith(_OPEN_HEADERS):
+                self.secrets.add(value, certain=False)
         query = self.secrets.expand(url.query, lambda secret: quote(secret, safe=""))
         self.target = quote((url.path or "/") + (query and f"?{query}"), safe=_URL_MARKS)
         self.headers = {

@@ -1,0 +1,173 @@
+"""Which columns and which positive class are meant, when no flag says."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from .._core.errors import InputError, warn
+from .._core.labels import one_is_positive
+from .._core.spelling import read_label
+from .._core.text import listed, quoted
+from .cells import find_label, is_fraction, is_number
+from .names import role, words
+from .table import Table
+
+
+def find_truth(table: Table, name: str | None, taken: Collection[int] = ()) -> int:
+    """The column that --truth names, or else the only one that can be meant."""
+    if name is not None:
+        return table.find(name, "--truth")
+    free = [i for i in range(len(table.header)) if i not in taken and holds_labels(table, i)]
+    kinds = ("truth", "label", None)
+    named = {kind: [i for i in free if role(table.header[i]) == kind] for kind in kinds}
+    binary = [i for i in named[None] if len(set(map(read_label, table.filled(i)))) == 2]
+    found = named["truth"] or named["label"] or binary
+    if len(found) != 1:
+        raise _unclear(table, "the true labels", "--truth", found or free)
+    table.notes.append(f"Assumed --truth {quoted(table.title(found[0]))}.")
+    return found[0]
+
+
+def _holds_numbers(table: Table, column: int) -> bool:
+    cells = table.filled(column)
+    return sum(map(is_number, cells)) * 2 > len(cells)
+
+
+def holds_scores(table: Table, column: int) -> bool:
+    return _holds_numbers(table, column) and any(map(is_fraction, table.filled(column)))
+
+
+def holds_labels(table: Table, column: int) -> bool:
+    return bool(table.header[column]) and not holds_scores(table, column)
+
+
+def _unclear(table: Table, what: str, flag: str, candidates: list[int]) -> InputError:
+    names = listed([table.title(i) for i in candidates or range(len(table.header))], 20)
+    return InputError(
+        f"Cannot tell which column of {table.name} holds {what}. Name it with {flag}. "
+        f"The {'candidates' if candidates else 'columns'} are {names}."
+    )
+
+
+def guess_models(
+    table: Table, truth: int, free: list[int], confidence: int | None, need_scores: bool
+) -> tuple[list[int], list[int], int | None]:
+    """The columns of scores, of predicted labels and of confidence."""
+    named: dict[str | None, list[int]] = defaultdict(list)
+    for i in free:
+        kind = role(table.header[i])
+        if kind == "pred" and holds_scores(table, i):
+            kind = "score"
+        if kind not in ("score", "confidence") or _holds_numbers(table, i):
+            named[kind].append(i)
+    given = confidence
+    scores, preds, sure = named["score"], named["pred"], named["confidence"]
+    classes = set(map(read_label, table.filled(truth)))
+    if not scores and not preds:
+        scores = sure or [i for i in named[None] if holds_scores(table, i)]
+        if len(scores) != 1:
+            raise _unclear(table, "the predictions", "--score or --pred", scores or free)
+    elif len(preds) == 1 and confidence is None:
+        if len(sure) == 1:
+            confidence = sure[0]
+        elif len(scores) == 1 and (len(classes) > 2 or _is_confidence(table, scores[0], preds[0])):
+            confidence = scores.pop()
+    # Scores such as p_cat and p_dog are one model's probabilities, not two rival models.
+    if len(scores) > 1 and sum(bool(_named_class(table.header[i], classes)) for i in scores) > 1:
+        if not preds or need_scores:
+            raise _unclear(table, "the scores", "--score or --probabilities", scores)
+        scores = []
+    if preds and (len(classes) > 2 or confidence is not None):
+        scores = []
+    elif scores:
+        preds = []
+    for flag, found in (("score", scores), ("pred", preds), ("confidence", [confidence])):
+        if found and not (flag == "confidence" and confidence == given):
+            names = " ".join(quoted(table.title(i)) for i in found if i is not None)
+            table.notes.append(f"Assumed --{flag} {names}.")
+    return scores, preds, confidence
+
+
+def _named_class(name: str, classes: Collection[Any]) -> list[Any]:
+    """The classes that a name such as p_spam mentions."""
+    spaced = f" {' '.join(words(name))} "
+    return [c for c in classes if f" {' '.join(words(str(c)))} " in spaced]
+
+
+def find_positive(
+    table: Table, given: str | None, classes: list[Any], scores: list[str], needed: bool
+) -> Any:
+    """The label that --positive names, or else the obvious one. None if there need be none."""
+    if given is not None:
+        if len(classes) == 1 and read_label(given) != read_label(str(classes[0])):
+            table.notes.append(f"No row has the positive label {quoted(given)}.")
+            return given if isinstance(classes[0], str) else read_label(given)
+        positive = find_label(given, classes, "--positive")
+        if len(classes) > 2:
+            rest = listed([c for c in classes if c != positive])
+            table.notes.append(f"{quoted(positive)} is positive. All others are negative: {rest}.")
+        return positive
+    if one_is_positive(classes):
+        return True if isinstance(classes[0], bool) else 1
+    if not needed:
+        return None
+    named = _named_class(scores[0], classes) if len(scores) == 1 and len(classes) == 2 else []
+    if len(named) == 1 and isinstance(named[0], str) and not _is_negated(scores[0]):
+        table.notes.append(f"Assumed --positive {quoted(named[0])}, from the name of the scores.")
+        return named[0]
+    raise InputError(
+        f"Which label do high scores stand for? Name it with --positive. "
+        f"The labels are {listed(classes)}."
+    )
+
+
+def _is_negated(name: str) -> bool:
+    return not {"no", "not", "non"}.isdisjoint(words(name))
+
+
+def refuse_reversed(name: str, classes: list[Any], positive: Any) -> None:
+    """Guessed scores such as prob_0 that are named after the negative class."""
+    named = _named_class(name, classes)
+    if named and positive not in named and not _is_negated(name):
+        raise InputError(
+            f"The scores {quoted(name)} are named after {quoted(named[0])}, but the positive "
+            f"class is {quoted(positive)}. Pass --positive {quoted(named[0])} or, if high scores "
+            f"do stand for {quoted(positive)}, --score {quoted(name)}."
+        )
+
+
+def _is_confidence(table: Table, score: int, pred: int) -> bool:
+    """Whether scores are high whichever label is predicted, so that no threshold gives it."""
+    by_label = defaultdict(list)
+    for row in table.sample:
+        try:
+            value = table.number(0, row, score)
+        except InputError:
+            continue
+        by_label[read_label(row[pred])].append(value)
+    lows, highs = [min(v) for v in by_label.values()], [max(v) for v in by_label.values()]
+    return (
+        len(lows) > 1 and 1 / len(lows) <= min(lows) and max(lows) < min(highs) <= max(highs) <= 1
+    )
+
+
+def notice_confidence(table: Table, column: int, values: list[float], truth: int) -> None:
+    """Warn of confidence in the predicted class: read as a score, it gives a wrong AUC."""
+    name = quoted(table.title(column))
+    for i, other in enumerate(table.header):
+        could_be_pred = i != truth and role(other) in ("pred", "label") and holds_labels(table, i)
+        if could_be_pred and _is_confidence(table, column, i):
+            remedy = f"--pred {quoted(table.title(i))} --confidence {name}"
+            break
+    else:
+        if len(values) < 10 or not all(0.5 <= value <= 1 for value in values):
+            return
+        remedy = f"--confidence {name}, with the predicted labels as --pred"
+    message = (
+        f"{name} looks like the confidence in the predicted class, not a score for the "
+        f"positive one. If so, these figures are wrong: pass {remedy}."
+    )
+    table.notes.append(message)
+    warn(message)
