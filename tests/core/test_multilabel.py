@@ -124,6 +124,11 @@ def test_lookalike_labels_draw_a_warning():
             "y_true[0] looks like a row of 0s and 1s. Use from_indicators.",
         ),
         (
+            lambda: from_sets([[1, 0], [0, 1]], [[0, 1], [1, 0]]),
+            "Every row is [0, 1] or [1, 0], which look like indicators. Use from_indicators "
+            "or, if 0 and 1 are the labels, pass each row as a set.",
+        ),
+        (
             lambda: from_sets([[1]], [[0.8]]),
             "y_pred[0] holds 0.8, which looks like a score rather than a label. "
             "Choose a threshold first, and list the labels that reach it.",
@@ -170,3 +175,8 @@ def test_errors(call, message):
     with pytest.raises(InputError) as caught:
         call()
     assert str(caught.value) == message
+
+
+def test_0_and_1_can_still_be_labels():
+    assert from_sets([{0, 1}], [{1, 0}]).exact_match == 1
+    assert from_sets(iter([[0, 1], [1]]), iter([[1, 0], [0]])).exact_match == 0.5

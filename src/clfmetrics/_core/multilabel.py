@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import compress
+from itertools import chain, compress
 from math import fsum, nan
 
 from .adding import Additive
@@ -77,8 +77,18 @@ class MultiLabelConfusion(Additive):
         check_same_index("y_pred", {"y_true": y_true, "y_pred": y_pred, "weights": weights})
         classes = None if labels is None else listed_labels(labels)
         first_seen: dict[str, list[Any]] = {}
+        y_true, y_pred = as_list(y_true, "y_true"), as_list(y_pred, "y_pred")
         true = _label_sets(y_true, "y_true", classes, first_seen)
         predicted = _label_sets(y_pred, "y_pred", classes, first_seen)
+        # Other indicator rows give themselves away by repeating a 0 or a 1.
+        rows = zip(chain(y_true, y_pred), chain(true, predicted))
+        if true and all(
+            held == {0, 1} and not isinstance(row, (set, frozenset)) for row, held in rows
+        ):
+            raise InputError(
+                "Every row is [0, 1] or [1, 0], which look like indicators. Use from_indicators "
+                "or, if 0 and 1 are the labels, pass each row as a set."
+            )
         seen = check_labels(first_seen, dict(first_seen)) if classes is None else classes
         self = cls._counted(true, predicted, seen, weights)
         if classes is None:  # Rows of weight zero vanish, and their labels with them.
@@ -257,11 +267,11 @@ class MultiLabelConfusion(Additive):
 
 
 def _label_sets(
-    given: Any, name: str, allowed: list[Any] | None, first_seen: dict[str, list[Any]]
+    rows: list[Any], name: str, allowed: list[Any] | None, first_seen: dict[str, list[Any]]
 ) -> list[frozenset[Any]]:
     """Each row's labels. A row that brings a new one goes into `first_seen`, to be checked."""
     sets, known = [], set(allowed or ())
-    for position, row in enumerate(as_list(given, name)):
+    for position, row in enumerate(rows):
         place, row = f"{name}[{position}]", plain(row)
         if isinstance(row, (str, bytes)) or hasattr(row, "keys") or not hasattr(row, "__iter__"):
             raise InputError(
