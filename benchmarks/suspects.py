@@ -37,14 +37,14 @@ def flip(truth, seed):
 # Each method gives the rows in order of suspicion, and the rows that it flags.
 def ours(noisy, probabilities):
     suspects = suspected_mislabels(noisy, probabilities=probabilities, labels=range(10))
-    return [s.row for s in suspects], {s.row for s in suspects if s.flagged}
+    return [s.row for s in suspects], {s.row for s in suspects if s.confident}
 
 
 def ours_from_confidence(noisy, probabilities):
     top = list(map(max, probabilities))
     predicted = list(map(list.index, probabilities, top))
     suspects = suspected_mislabels(noisy, y_pred=predicted, confidence=top)
-    return [s.row for s in suspects], {s.row for s in suspects if s.flagged}
+    return [s.row for s in suspects], {s.row for s in suspects if s.confident}
 
 
 def theirs(noisy, probabilities):
@@ -73,6 +73,12 @@ if __name__ == "__main__":
         f"cleanlab {cleanlab.__version__}, defaults": theirs,
     }
     print_table(
-        ["method", "top suspects flipped", "worst seed", "flags that are flips", "flips flagged"],
+        [
+            "method",
+            "top suspects flipped",
+            "worst seed",
+            "confident that are flips",
+            "flips marked confident",
+        ],
         ([name, *measure(method, *data)] for name, method in methods.items()),
     )

@@ -1,5 +1,8 @@
 """Each finding fires on a planted fault, with the right numbers, and not on a healthy model."""
 
+import json
+import pickle
+from dataclasses import asdict
 from math import exp
 from random import Random
 from statistics import NormalDist
@@ -19,6 +22,7 @@ from clfmetrics import (
     diagnose,
     examples,
 )
+from clfmetrics._diagnosis import reweighted
 from clfmetrics._diagnosis.finding import CODES
 
 TENTHS = [i / 10 for i in range(10)]
@@ -89,6 +93,10 @@ def test_fires_on_a_planted_fault(code):
     finding = by_code(PLANTED[code], mix=mix)[code]
     assert finding.evidence
     assert str(finding) == f"{finding.message} {finding.advice}"
+    with pytest.raises(TypeError, match="read-only"):
+        finding.evidence["f1"] = 1
+    assert pickle.loads(pickle.dumps(finding)) == finding
+    assert json.loads(json.dumps(asdict(finding)))["evidence"] == finding.evidence
 
 
 @pytest.mark.parametrize(
@@ -351,3 +359,41 @@ def test_inverted_scores_are_not_also_blamed_for_their_accuracy():
 def test_a_misspelt_mix_gets_a_suggestion():
     with pytest.raises(InputError, match=r"Did you mean 'arrival'\?$"):
         diagnose(from_cells({**HEALTHY, ("arrival", "arrival"): 50}), mix={"arival": 0.5})
+
+
+@pytest.mark.parametrize(("label", "key"), [("b", "B"), ("2", 2), ("arrival", "arival")])
+def test_one_misspelt_key_in_a_mix_is_refused(label, key):
+    tags = MultiLabelConfusion.from_sets([{"u"}, {label}] * 50, [{"u"}, {label}] * 50)
+    for value in (from_cells({**HEALTHY, (label, label): 50}), tags):
+        with pytest.raises(InputError) as error:
+            diagnose(value, mix={"u": 0.5, key: 0.5})
+        assert str(error.value) == (
+            f"mix names {key!r}, which no row has, and leaves out {label!r}. Spell labels as the "
+            "rows do or, if these are two classes, name both."
+        )
+        both_named = by_code(value, mix={"u": 0.4, key: 0.3, label: 0.3})
+        assert key in both_named["unrepresentative_sample"].labels
+
+
+def test_values_are_reweighted_to_a_mix():
+    confusion = BinaryConfusion(tp=90, fp=10, fn=10, tn=90)
+    assert reweighted(confusion, {1: 1, 0: 99}).precision == pytest.approx(0.009 / 0.108)
+    assert reweighted(sweep(), {1: 0.01}).prevalence == pytest.approx(0.01)
+    two = ConfusionMatrix([[50, 50], [0, 100]], labels=["a", "b"])
+    assert reweighted(two, {"a": 0.8}).accuracy == pytest.approx(0.8 * 0.5 + 0.2)
+
+
+def test_a_test_set_with_no_negatives_says_so():
+    finding = by_code(BinaryConfusion(tp=5, fp=0, fn=2, tn=0))["too_few_samples"]
+    assert str(finding).startswith(
+        "There are too few rows to judge classes 0, 1: class 0 has none. Label about"
+    )
+
+
+def test_each_weak_class_gets_the_advice_for_its_own_fault():
+    lopsided = {**HEALTHY, ("a", "a"): 30, ("a", "b"): 90, ("b", "b"): 20}
+    assert by_code(from_cells(lopsided))["weak_class"].advice == (
+        "For class 'a', read the rows that it misses, fix wrong labels, and add training examples "
+        "like them. For class 'b', read the rows wrongly given this label, and train on more such "
+        "near misses."
+    )

@@ -34,25 +34,27 @@ def test_suspects_follow_confident_learning(rows):
         margin = p[true] - max(p[j] for j in range(3) if j != true)
         expected.append((margin, i, true, top, confident != true))
     suspects = suspected_mislabels(truth, probabilities=table, labels=range(3))
-    assert [(s.margin, s.id, s.label, s.preferred, s.flagged) for s in suspects] == sorted(expected)
+    assert [(s.margin, s.id, s.label, s.preferred, s.confident) for s in suspects] == sorted(
+        expected
+    )
     value = ClassProbabilities.from_probabilities(truth, table, labels=range(3))
     review = Review.of_probabilities(value)
     assert review.ranked(most=2) == suspects[:2]
-    assert review.flagged == sum(row[-1] for row in expected)
+    assert review.confident == sum(row[-1] for row in expected)
 
 
 def test_rows_of_weight_zero_are_not_suspects():
     columns = {0: [0.9, 0.1, 0.1], 1: [0.1, 0.9, 0.9]}
     value = ClassProbabilities.from_probabilities([0, 0, 1], columns, weights=[1, 0, 2])
     review = Review.of_probabilities(value)
-    assert ([s.row for s in review.ranked()], review.flagged) == ([0, 2], 0)
+    assert ([s.row for s in review.ranked()], review.confident) == ([0, 2], 0)
 
 
 def test_suspects_from_a_top_confidence():
     suspects = suspected_mislabels(
         list("aabbb"), y_pred=list("aaaab"), confidence=[0.9, 0.7, 0.6, 0.8, 0.5], ids=list("vwxyz")
     )
-    assert [(s.id, s.row, s.preferred, s.margin, s.flagged) for s in suspects[:3]] == [
+    assert [(s.id, s.row, s.preferred, s.margin, s.confident) for s in suspects[:3]] == [
         ("y", 3, "a", -0.8, True),  # It reaches the mean of 0.9 and 0.7.
         ("x", 2, "a", -0.6, False),
         ("z", 4, "b", 0.5, False),
@@ -93,6 +95,24 @@ def test_a_guarantee_costs_coverage_and_needs_rows():
         "Some threshold reaches an accuracy of 0.9 on these rows, but they are too few to "
         "guarantee it. Label more rows, or require less."
     )
+    assert error.value.closest is None
+
+
+@pytest.mark.parametrize(("guesses", "best"), [([0, 0, 0], "0.000"), ([0, 1, 1], "0.667")])
+@pytest.mark.parametrize("guarantee", [None, 0.95])
+def test_an_accuracy_out_of_reach_names_the_best(guesses, best, guarantee):
+    with pytest.raises(InfeasibleError, match=f"of 0.9; the best is {best}. Require") as error:
+        coverage([1, 1, 1], guesses, [3, 2, 1]).at_accuracy(0.9, guarantee=guarantee)
+    assert error.value.closest is None
+
+
+def test_results_cannot_be_changed_through_their_parts():
+    triage = coverage([1, 1], [1, 0], [0.9, 0.8])
+    triage.curve.y.clear()
+    assert triage.curve.y == [1, 0.5]
+    assert repr(triage) == "<Coverage: 2 rows, accuracy 0.500>"
+    with pytest.raises(TypeError, match="read-only"):
+        override_effect([1], [1], [0]).per_class.clear()
 
 
 def test_overrides_fix_break_and_move():
@@ -106,7 +126,9 @@ def test_overrides_fix_break_and_move():
         "b": ClassEffect(0, 1),
         "c": ClassEffect(0, 0),
     }
-    assert isnan(override_effect(*rows, weights=[0.5] * 5).p_value)
+    weighted = override_effect(*rows, weights=[0.5] * 5)
+    assert isnan(weighted.p_value)
+    assert str(effect).endswith("(p = 0.219).") and str(weighted).endswith("(not tested).")
     assert override_effect([1], [1], [1]).p_value == 1
 
 
@@ -130,7 +152,7 @@ def test_many_overridden_classes_print_briefly():
         ),
         (
             lambda: coverage([], [], []),
-            "There are no rows. Pass at least one, with a weight above 0.",
+            "There are no rows, or none with a weight above 0. Pass at least one.",
         ),
         (
             lambda: coverage([1], [1], [0.5]).at_accuracy(95),

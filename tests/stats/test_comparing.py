@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from math import comb, erfc, hypot, sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -172,3 +173,9 @@ def test_rows_that_both_models_score_alike_are_no_evidence():
 def test_labels_passed_as_scores_draw_a_warning():
     with pytest.warns(MetricsWarning, match="look like predicted labels"):
         compare_scores(ROWS.y_true, ROWS.scores, FLAGS)
+
+
+def test_a_comparison_has_no_private_field():
+    result = compare_labels([1] * 20, [1] * 20, [0] * 20)
+    assert not [name for name in asdict(result) if name.startswith("_")]
+    assert str(result).startswith("A is better than B")

@@ -112,7 +112,7 @@ CASES = [
     ),
     (
         lambda: compare_scores([], [], []),
-        "y_true is empty, so there is nothing to compare. Pass at least one row.",
+        "There are no rows, or none with a weight above 0. Pass at least one.",
     ),
     (
         lambda: compare_scores([1, 0], [3, 2], [3, None]),
@@ -173,7 +173,7 @@ CASES = [
     ),
     (
         lambda: calibration(sweep([1], [0.5]), by="quantile"),
-        "by is 'quantile'. Use 'width' or 'count'.",
+        "by is 'quantile'. Use one of 'width', 'count'.",
     ),
 ]
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from .._core import BinaryConfusion, ConfusionMatrix
 from .._core.text import number, quoted
-from .._stats.binomial import wilson
-from .finding import Finding, beyond_chance, found, named, tail
+from .._stats.binomial import tail, wilson
+from .._stats.significance import beyond_chance
+from .finding import Finding, found, named
 
 PerClass = Mapping[Any, BinaryConfusion]
 
@@ -124,9 +125,7 @@ def weak(per_class: PerClass) -> Finding | None:
         "weak_class",
         f"The model is weak on {named(labels)}: F1 is {number(worst.f1)}{which} "
         f"(precision {number(worst.precision)}, recall {number(worst.recall)}){beside}.",
-        "Read the rows that it misses, fix wrong labels, and add training examples like them."
-        if worst.recall <= worst.precision
-        else "Read the rows wrongly given this label, and train on more such near misses.",
+        _what_to_read({label: per_class[label] for label in labels}),
         labels,
         classes=len(labels),
         f1=worst.f1,
@@ -134,6 +133,17 @@ def weak(per_class: PerClass) -> Finding | None:
         recall=worst.recall,
         median_f1=median,
     )
+
+
+def _what_to_read(weakest: PerClass) -> str:
+    """Low recall and low precision have different cures, and one finding may hold both."""
+    missed = [label for label, c in weakest.items() if c.recall <= c.precision]
+    overused = [label for label, c in weakest.items() if c.recall > c.precision]
+    misses = "the rows that it misses, fix wrong labels, and add training examples like them."
+    false_alarms = "the rows wrongly given this label, and train on more such near misses."
+    if missed and overused:
+        return f"For {named(missed)}, read {misses} For {named(overused)}, read {false_alarms}"
+    return f"Read {misses if missed else false_alarms}"
 
 
 def _chance_of_f1(confusion: BinaryConfusion, typical: float) -> float:
@@ -144,7 +154,8 @@ def _chance_of_f1(confusion: BinaryConfusion, typical: float) -> float:
     return tail(fp + fn, tp + fp + fn, 1 - typical / (2 - typical))
 
 
-def too_few(hits_and_rows: Mapping[Any, tuple[float, float]]) -> Finding | None:
+def too_few(hits_and_rows: Mapping[Any, tuple[float, float]], coined: Any = None) -> Finding | None:
+    """`coined` is our own name for the negative class, which the user cannot have misspelt."""
     more = {
         label: needed
         for label, (hits, rows) in sorted(hits_and_rows.items(), key=lambda item: item[1][1])
@@ -154,12 +165,17 @@ def too_few(hits_and_rows: Mapping[Any, tuple[float, float]]) -> Finding | None:
         return None
     rarest, total = next(iter(more)), sum(more.values())
     fewest, several = hits_and_rows[rarest][1], len(more) > 1
-    size = f"{'as few as' if several else 'only'} {number(fewest)}"
+    if fewest:
+        size = f"{'as few as' if several else 'only'} {number(fewest)}"
+    else:
+        size = f"{named([rarest])} has none" if several else "none"
+    verb = "Label"
+    if not fewest and rarest != coined:
+        verb = f"If {quoted(rarest)} is not a misspelling, label"
     return found(
         "too_few_samples",
-        f"There are too few rows to judge {named(more)}: {size if fewest or several else 'none'}.",
-        ("Label" if fewest else f"If {quoted(rarest)} is not a misspelling, label")
-        + f" about {more[rarest]} more of {named([rarest])} to know its recall within {_MARGIN}"
+        f"There are too few rows to judge {named(more)}: {size}.",
+        f"{verb} about {more[rarest]} more of {named([rarest])} to know its recall within {_MARGIN}"
         + (f"; {total:,} would settle them all." if several else "."),
         more,
         classes=len(more),

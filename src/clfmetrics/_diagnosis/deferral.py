@@ -8,14 +8,11 @@ from functools import cached_property
 from operator import eq
 from typing import Any
 
-from .._core import ConfusionMatrix, Curve, InfeasibleError, InputError, Sweep
-from .._core.inputs import all_floats, as_number, as_share, checked_counts, columns, numbers
-from .._core.scored_rows import rank
-from .._core.text import number
+from .._core import ConfusionMatrix, Curve, InfeasibleError, Sweep
+from .._core.inputs import as_number, as_share, checked_counts, columns, numbers, refuse_empty
+from .._core.text import beside, number, percent
 from .._decision import choose_threshold
-from .._decision.constraints import beside
 from .._decision.rounding import threshold_for
-from .finding import percent
 
 
 @dataclass(frozen=True)
@@ -35,28 +32,32 @@ class Deferral:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Coverage:
-    """Accuracy against coverage. In `sweep`, the positives are the rows predicted correctly."""
+    """Accuracy against coverage: how right the model is on the rows that it is surest of."""
 
-    sweep: Sweep
+    _sweep: Sweep  # Its positives are the rows predicted correctly.
 
-    @cached_property
+    def __repr__(self) -> str:
+        rows, accuracy = number(self._sweep.total), number(self._sweep.prevalence)
+        return f"<Coverage: {rows} rows, accuracy {accuracy}>"
+
+    @property
     def curve(self) -> Curve:
         """The accuracy (y) on the most confident share (x) of the rows."""
-        curve = self.sweep.curve("precision", x="flag_rate")
+        curve = self._sweep.curve("precision", x="flag_rate")
         return Curve(**{**vars(curve), "x_name": "coverage", "y_name": "accuracy"})
 
     @cached_property
     def _accuracies(self) -> Curve:
-        return self.sweep.pr_curve()  # Quicker than `curve`, or a search of every cut.
+        return self._sweep.pr_curve()  # Quicker than `curve`, or a search of every cut.
 
     def _accurate_cuts(self, required: float) -> list[float]:
         return [t for t, y in zip(self._accuracies.thresholds, self._accuracies.y) if y >= required]
 
     def at(self, threshold: float) -> Deferral:
         """The result of acting on `confidence >= threshold`."""
-        c = self.sweep.at(threshold)
+        c = self._sweep.at(threshold)
         return Deferral(threshold, c.flag_rate, c.precision, c.flagged, c.fn + c.tn)
 
     def at_accuracy(self, required: float, *, guarantee: float | None = None) -> Deferral:
@@ -64,27 +65,25 @@ class Coverage:
         `guarantee` such as 0.95, on future rows with that confidence.
         """
         required = 1 if as_number(required, "required") == 1 else as_share(required, "required")
-        if guarantee is None and (cuts := self._accurate_cuts(required)):
-            return self.at(threshold_for(self.sweep, cuts[-1]))
-        try:
-            if not self.sweep.positives:
-                raise InfeasibleError("")
-            choice = choose_threshold(
-                self.sweep,
-                maximize="flagged",
-                subject_to=("precision", ">=", required),
-                guarantee=guarantee,
+        guarantee = None if guarantee is None else as_share(guarantee, "guarantee")
+        if not (cuts := self._accurate_cuts(required)):
+            best = beside(max(self._accuracies.y, default=0.0), required)
+            raise InfeasibleError(
+                f"No confidence threshold reaches an accuracy of {required:g}; the best is "
+                f"{best}. Require less, or improve the model."
             )
-        except InfeasibleError as error:
-            best = max(self.curve.y)
-            problem = (
+        if guarantee is None:
+            return self.at(threshold_for(self._sweep, cuts[-1]))
+        accurate = ("precision", ">=", required)
+        try:
+            choice = choose_threshold(
+                self._sweep, maximize="flagged", subject_to=accurate, guarantee=guarantee
+            )
+        except InfeasibleError:
+            raise InfeasibleError(
                 f"Some threshold reaches an accuracy of {required:g} on these rows, but they are "
                 "too few to guarantee it. Label more rows, or require less."
-                if best >= required
-                else f"No confidence threshold reaches an accuracy of {required:g}; the best is "
-                f"{beside(best, required)}. Require less, or improve the model."
-            )
-            raise InfeasibleError(problem, error.closest) from None
+            ) from None
         return self.at(choice.threshold)
 
 
@@ -104,8 +103,7 @@ def coverage(
     truth, predicted, scores, given = columns(
         y_true=y_true, y_pred=y_pred, confidence=confidence, weights=weights
     )
-    if not ConfusionMatrix.from_labels(truth, predicted, weights=given).total:
-        raise InputError("There are no rows. Pass at least one, with a weight above 0.")
+    refuse_empty(ConfusionMatrix.from_labels(truth, predicted, weights=given).total)
     scores, right = numbers(scores, "confidence"), bytearray(map(bool, map(eq, truth, predicted)))
     counts = None if given is None else checked_counts(given)
-    return Coverage(Sweep._of(rank(right, scores, all_floats(scores), counts), 1))
+    return Coverage(Sweep._of_rows(right, scores, counts))

@@ -2,34 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from math import fsum
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from .._core import BinaryConfusion, BinnedSweep, ConfusionMatrix, InputError, Sweep
 from .._core.confusion import checked_count
 from .._core.inputs import as_share, plain
 from .._core.pairs import regroup
-from .._core.text import listed, number, quoted, suggestion
+from .._core.text import listed, number, percent, quoted, suggestion
+from .._stats.binomial import two_sided
+from .._stats.significance import beyond_chance
 from .classes import PerClass
-from .finding import Finding, beyond_chance, found, named, percent, positive_label, two_sided
+from .finding import Finding, found, named, positive_label
 
 Shares = Mapping[Any, float]
 Changes = dict[str, tuple[float, float]]  # Each metric as tested, and re-weighted.
+Value = TypeVar("Value", bound="BinaryConfusion | Sweep | BinnedSweep | ConfusionMatrix")
 
 
-def two_classes(
-    value: BinaryConfusion | Sweep | BinnedSweep, confusion: BinaryConfusion | None, mix: Any
-) -> Finding | None:
-    if mix is None or not (total := value.value("total")):
-        return None
-    positive, tested = positive_label(value), value.value("prevalence")
+def reweighted(value: Value, mix: Any) -> Value:
+    """The value as it would be in production. One of two classes needs rows of both."""
+    if isinstance(value, ConfusionMatrix):
+        return cast(Value, many_classes(value, mix)[1])
+    return cast(Value, value.at_prevalence(_positive_share(mix, positive_label(value))))
+
+
+def _positive_share(mix: Any, positive: Any) -> float:
     given = _checked(mix, [positive])
     share = given[positive] / (1 if _partial(given) else fsum(given.values()))
     if not 0 < share < 1:
         raise InputError(
             f"mix makes {percent(share)} of rows positive. Give both classes a share above 0."
         )
+    return share
+
+
+def two_classes(
+    value: BinaryConfusion | Sweep | BinnedSweep, confusion: BinaryConfusion | None, mix: Any
+) -> Finding | None:
+    if mix is None or not value.total:
+        return None
+    positive, tested = positive_label(value), value.prevalence
+    share = _positive_share(mix, positive)
     changes: Changes = {}
     if 0 < tested < 1:
         if confusion is not None:
@@ -39,7 +55,7 @@ def two_classes(
         elif isinstance(value, Sweep):
             areas = value.average_precision, value.at_prevalence(share).average_precision
             changes = {"average_precision": areas}
-    rows = total if value._whole and not value._prevalence else 0
+    rows = value.total if value._whole and not value._prevalence else 0
     return _compare({positive: tested}, {positive: share}, rows, changes)
 
 
@@ -50,6 +66,7 @@ def many_classes(matrix: ConfusionMatrix, mix: Any) -> tuple[Finding | None, Con
     per_class = matrix.per_class
     tested = {label: c.prevalence for label, c in per_class.items() if c.positives}
     given = _checked(mix, list(tested))
+    _refuse_misspelling(given, per_class)
     total, rest = fsum(given.values()), {k: v for k, v in tested.items() if k not in given}
     if _partial(given) and (left_out := fsum(rest.values())):
         given.update({label: (1 - total) * share / left_out for label, share in rest.items()})
@@ -71,6 +88,7 @@ def many_labels(per_label: PerClass, mix: Any) -> Finding | None:
     if mix is None or not both:
         return None
     given = _checked(mix, list(both))
+    _refuse_misspelling(given, per_label)
     wanted = {label: as_share(share, f"mix[{quoted(label)}]") for label, share in given.items()}
     before = fsum(c.f1 for c in both.values())
     after = fsum((c.at_prevalence(wanted[k]) if k in wanted else c).f1 for k, c in both.items())
@@ -90,6 +108,22 @@ def _checked(mix: Any, labels: list[Any]) -> dict[Any, float]:
             f"mix gives no share to {listed(labels, 3)}. Spell labels as the rows do.{hint}"
         )
     return given
+
+
+def _refuse_misspelling(given: Shares, labels: Collection[Any]) -> None:
+    """A key may be a class that has no test rows, unless it resembles one that is left out."""
+    left_out = {str(label).strip().casefold(): label for label in labels if label not in given}
+    for position, key in enumerate(key for key in given if key not in labels):
+        spelling = str(key).strip().casefold()
+        alike = [spelling] if spelling in left_out else []
+        if not alike and isinstance(key, str) and position < 10:  # Each search reads every label.
+            alike = get_close_matches(spelling[:100], left_out, n=1, cutoff=0.75)
+        if alike:
+            raise InputError(
+                f"mix names {quoted(key)}, which no row has, and leaves out "
+                f"{quoted(left_out[alike[0]])}. Spell labels as the rows do or, if these are two "
+                "classes, name both."
+            )
 
 
 def _partial(given: Shares) -> bool:

@@ -13,7 +13,9 @@ from .._core import ConfusionMatrix, InputError
 from .._core.arithmetic import add_up
 from .._core.inputs import checked_counts, columns
 from .._core.text import number, table
-from .finding import two_sided
+from .._stats.binomial import two_sided
+from .._stats.results import p_text
+from .finding import ReadOnly
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class OverrideEffect:
         return (
             f"{table([('true class', 'fixed', 'broken'), *rows, total])}\n"
             f"Rows changed: {number(self.changed)}. Accuracy goes from "
-            f"{number(self.before.accuracy)} to {number(self.after.accuracy)}"
-            + (f" (p = {number(self.p_value)})." if self.p_value >= 0 else ".")
+            f"{number(self.before.accuracy)} to {number(self.after.accuracy)} "
+            f"({p_text(self.p_value)})."
         )
 
 
@@ -65,10 +67,8 @@ def override_effect(
     (2, 1, ClassEffect(fixed=0, broken=1))
     """
     truth, old, new, given = columns(y_true=y_true, before=before, after=after, weights=weights)
-    old_matrix, new_matrix = (
-        _matrix(truth, old, given, "before"),
-        _matrix(truth, new, given, "after"),
-    )
+    old_matrix = _matrix(truth, old, given, "before")
+    new_matrix = _matrix(truth, new, given, "after")
     counts, whole = [1] * len(truth) if given is None else checked_counts(given), old_matrix._whole
     moves: dict[Any, tuple[list[float], list[float]]] = {
         label: ([], []) for label, c in old_matrix.per_class.items() if c.positives
@@ -86,7 +86,7 @@ def override_effect(
     broken = add_up((effect.broken for effect in per_class.values()), whole)
     p_value = two_sided(fixed, fixed + broken, 0.5) if whole else nan
     return OverrideEffect(
-        fixed, broken, add_up(changed, whole), p_value, old_matrix, new_matrix, per_class
+        fixed, broken, add_up(changed, whole), p_value, old_matrix, new_matrix, ReadOnly(per_class)
     )
 
 

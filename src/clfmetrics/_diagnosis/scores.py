@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import erfc, sqrt
+from math import sqrt
 from operator import eq
 from typing import Any
 
 from .._core import BinaryConfusion, BinnedSweep, ClassProbabilities, Sweep
-from .._core.scored_rows import rank
-from .._core.text import number
+from .._core.text import number, percent
 from .._core.thresholded import Thresholded
 from .._decision import choose_threshold
+from .._stats.significance import ALPHA, SIGNIFICANT, chance_of_area
 from . import classes
 from .calibrated import miscalibrated
-from .finding import ALPHA, Finding, found, named, percent, positive_label
+from .finding import Finding, found, named, positive_label
 
 _GUESSING = 0.05  # How far from 0.5 an area may be, and still be of no use.
 
@@ -44,18 +44,12 @@ def of_confusion(confusion: BinaryConfusion) -> Iterator[Finding | None]:
     sides = {label: confusion, _other(label): BinaryConfusion._of((tn, fn, fp, tp))}
     yield classes.never_predicted(sides)
     if confusion._whole:
-        yield classes.too_few({label: (tp, tp + fn), _other(label): (tn, fp + tn)})
+        yield classes.too_few({label: (tp, tp + fn), _other(label): (tn, fp + tn)}, _other(label))
 
 
 def _other(label: Any) -> Any:
     """What to call the negative class, whose label a value does not keep."""
     return type(label)(not label) if label in (0, 1) else f"not {label}"
-
-
-def default_threshold(sweep: Thresholded) -> float | None:
-    if edges := sweep._edges:
-        return 0.5 if edges[0] >= 0 and edges[-1] <= 1 and 0.5 in edges else None
-    return 0.5 if sweep._holds_probabilities else None
 
 
 def of_sweep(sweep: Sweep | BinnedSweep, threshold: float | None) -> Iterator[Finding | None]:
@@ -72,7 +66,7 @@ def of_sweep(sweep: Sweep | BinnedSweep, threshold: float | None) -> Iterator[Fi
             symptoms.add("no_better_than_baseline")
         yield from (f for f in of_confusion(sweep.at(threshold)) if f and f.code not in symptoms)
     elif sweep._whole:
-        yield classes.too_few({label: (p / 2, p), _other(label): (q / 2, q)})
+        yield classes.too_few({label: (p / 2, p), _other(label): (q / 2, q)}, _other(label))
     yield verdict
     if isinstance(sweep, Sweep) and sweep._looks_like_labels:
         yield _like_labels()
@@ -105,17 +99,12 @@ def of_probabilities(value: ClassProbabilities) -> Iterator[Finding | None]:
         )
     else:
         right = bytearray(map(eq, value._truth, value._predicted))
-        sweep = Sweep._of(rank(right, value._confidence, True, value._weights))
+        sweep = Sweep._of_rows(right, value._confidence, value._weights)
         yield miscalibrated(sweep, "are predicted correctly")
 
 
-def _chance_of_area(area: float, p: float, q: float) -> float:
-    """How often guessing strays this far from 0.5 in one direction (Mann and Whitney)."""
-    return erfc(abs(area - 0.5) / sqrt((1 / p + 1 / q + 1 / p / q) / 6)) / 2
-
-
 def _inverted(area: float, p: float, q: float, whole: bool) -> bool:
-    return area < 0.5 - _GUESSING and (not whole or _chance_of_area(area, p, q) < ALPHA)
+    return area < 0.5 - _GUESSING and (not whole or chance_of_area(area, p, q) < ALPHA)
 
 
 def _uninformed(sweep: Thresholded, area: float) -> Finding | None:
@@ -130,7 +119,7 @@ def _uninformed(sweep: Thresholded, area: float) -> Finding | None:
             roc_auc=area,
             reversed_roc_auc=1 - area,
         )
-    lucky = area < 0.7 and sweep._whole and _chance_of_area(area, p, q) > 0.05
+    lucky = area < 0.7 and sweep._whole and chance_of_area(area, p, q) > SIGNIFICANT
     if not (lucky or area < 0.5 + _GUESSING):
         return None
     return found(

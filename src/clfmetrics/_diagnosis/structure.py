@@ -8,8 +8,10 @@ from typing import Any
 
 from .._core import ConfusionMatrix
 from .._core.pairs import regroup
-from .._core.text import listed, number, quoted
-from .finding import Finding, beyond_chance, found, percent, tail
+from .._core.text import listed, number, percent, quoted
+from .._stats.binomial import tail
+from .._stats.significance import beyond_chance
+from .finding import Finding, ReadOnly, found
 
 _EACH_WAY = 0.05  # Of each class's rows.
 _LARGEST_GROUP = 4
@@ -46,7 +48,7 @@ def overlapping(matrix: ConfusionMatrix) -> Finding | None:
         else "Merge those that get the same treatment, or else sharpen their definitions and "
         "relabel.",
         tuple(label for group in distinct for label in group),
-        {"accuracy": before, "merged_accuracy": after, "gain": after - before},
+        ReadOnly(accuracy=before, merged_accuracy=after, gain=after - before),
         tuple(distinct),
     )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from itertools import compress
 from math import fsum, inf
+from operator import attrgetter, ge
 from typing import Any
 
 from .._core import ClassProbabilities, ConfusionMatrix, InputError
@@ -24,7 +25,7 @@ class Suspect:
     label: Any
     preferred: Any
     margin: float
-    flagged: bool
+    confident: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,10 +46,13 @@ class Review:
         bars = [means.get(position, inf) for position in range(len(names))]
         preferred, margins, flags = [], [], []
         for row, true, mine, top in zip(zip(*value._columns), truth, own, value._predicted):
-            margins.append(mine - max(row[:true] + row[true + 1 :]))
-            preferred.append(names[top if row[top] > mine else true])
-            beaten = mine if mine >= bars[true] else -inf
-            flags.append(any(p >= bar and p > beaten for p, bar in zip(row, bars)))
+            rival = max(row[:true] + row[true + 1 :]) if top == true else row[top]
+            margins.append(mine - rival)
+            preferred.append(names[top if rival > mine else true])
+            if mine < bars[true]:
+                flags.append(any(map(ge, row, bars)))
+            else:
+                flags.append(rival > mine and max(compress(row, map(ge, row, bars))) > mine)
         return cls([names[true] for true in truth], preferred, margins, flags, value._weights)
 
     @classmethod
@@ -65,16 +69,22 @@ class Review:
         return cls(truth, predicted, margins, flags, weights)
 
     @property
-    def flagged(self) -> int:
+    def confident(self) -> int:
         return int(sum(_kept(self.flags, self.weights)))
 
     def ranked(self, ids: Iterable[Any] | None = None, most: int | None = None) -> list[Suspect]:
         rows = range(len(self.labels))
         names = rows if ids is None else columns(y_true=self.labels, ids=ids)[1]
         kept = _kept(rows, self.weights)
-        order = nsmallest(len(rows) if most is None else most, kept, key=self.margins.__getitem__)
-        fields = self.labels, self.preferred, self.margins, self.flags
-        return [Suspect(names[i], i, *[plain(field[i]) for field in fields]) for i in order]
+        if most is not None:
+            kept = nsmallest(most, kept, key=self.margins.__getitem__)
+        labels, preferred, margins, flags = self.labels, self.preferred, self.margins, self.flags
+        # Built in row order and then sorted: reading the columns out of order is twice as slow.
+        suspects = [
+            Suspect(names[i], i, plain(labels[i]), plain(preferred[i]), margins[i], flags[i])
+            for i in kept
+        ]
+        return sorted(suspects, key=attrgetter("margin"))
 
 
 def suspected_mislabels(
@@ -90,7 +100,7 @@ def suspected_mislabels(
 
     >>> chances = {"cat": [0.75, 0.25, 0.125], "dog": [0.25, 0.75, 0.875]}
     >>> suspected_mislabels(["cat", "dog", "cat"], probabilities=chances, ids=[7, 8, 9])[0]
-    Suspect(id=9, row=2, label='cat', preferred='dog', margin=-0.75, flagged=True)
+    Suspect(id=9, row=2, label='cat', preferred='dog', margin=-0.75, confident=True)
 
     The model must not have been trained on these rows.
     """

@@ -7,12 +7,13 @@ from .baseline import BaselineTest, baseline_test
 from .comparing import compare_independent, compare_labels, compare_scores
 from .delong import auc_variance, paired_delong
 from .intervals import closed_form, interval
-from .reliability import Calibration, calibration
+from .reliability import Calibration, CalibrationBin, calibration
 from .results import Comparison, Interval
 
 __all__ = [
     "BaselineTest",
     "Calibration",
+    "CalibrationBin",
     "Comparison",
     "Interval",
     "auc_variance",

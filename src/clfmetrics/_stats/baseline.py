@@ -11,6 +11,7 @@ from .._core.text import number, quoted
 from .binomial import upper_tail
 from .measuring import row_count
 from .results import p_text
+from .significance import SIGNIFICANT
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class BaselineTest:
     p_value: float
 
     def __str__(self) -> str:
-        verdict = "beats" if self.p_value <= 0.05 else "is not shown to beat"
+        verdict = "beats" if self.p_value <= SIGNIFICANT else "is not shown to beat"
         return (
             f"An accuracy of {number(self.accuracy)} {verdict} the {number(self.baseline)} of "
             f"always guessing the commonest class ({p_text(self.p_value)})."

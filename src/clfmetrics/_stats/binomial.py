@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import exp, lgamma, log, log1p, pi, sqrt
+from math import erfc, exp, lgamma, log, log1p, pi, sqrt
 from random import Random
 from statistics import NormalDist
 
@@ -53,6 +53,18 @@ def _stirling_error(n: int) -> float:
     return (1 / 12 - (1 / 360 - 1 / (1260 * n * n)) / (n * n)) / n
 
 
+def tail(k: float, n: float, p: float) -> float:
+    """The binomial chance of `k` or more. Vast counts, slow to sum, get the normal law."""
+    if n < 1e9 or not 0 < p < 1 or not k:
+        return upper_tail(int(k), int(n), p)
+    return erfc((k - n * p) / sqrt(2 * n * p * (1 - p))) / 2
+
+
+def two_sided(k: float, n: float, p: float) -> float:
+    """Twice the smaller binomial tail at `k`."""
+    return min(1.0, 2 * min(tail(k, n, p), tail(n - k, n, 1 - p)))
+
+
 def wilson(k: float, n: float, level: float = 0.95) -> tuple[float, float]:
     """Wilson's interval for `k` out of `n`, where `n` is above 0.
 
@@ -67,9 +79,9 @@ def wilson(k: float, n: float, level: float = 0.95) -> tuple[float, float]:
 
 def clopper_pearson(k: int, n: int, level: float = 0.95) -> tuple[float, float]:
     """The exact interval for `k` out of `n`: wider than Wilson's, and never short of its level."""
-    tail = (1 - level) / 2
-    low = boundary(lambda p: upper_tail(k, n, p) < tail, 0.0, k / n)
-    return low, boundary(lambda p: upper_tail(k + 1, n, p) < 1 - tail, k / n, 1.0)
+    outside = (1 - level) / 2
+    low = boundary(lambda p: upper_tail(k, n, p) < outside, 0.0, k / n)
+    return low, boundary(lambda p: upper_tail(k + 1, n, p) < 1 - outside, k / n, 1.0)
 
 
 def boundary(too_low: Callable[[float], bool], low: float, high: float) -> float:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import islice
-from operator import index
 from random import Random
 
 from .._core.errors import InputError
-from .._core.text import number, quoted
+from .._core.options import as_whole
+from .._core.text import number
 from .measuring import AnyMetric, Ends, title
 
 ROUNDS = 2000
@@ -17,9 +17,7 @@ MAX_LEVEL = 0.999
 
 
 def seeded(seed: int) -> Random:
-    if not hasattr(seed, "__index__"):
-        raise InputError(f"seed is {quoted(seed)}. Pass a whole number.")
-    return Random(index(seed))
+    return Random(as_whole(seed, "seed"))
 
 
 def collect(

@@ -10,16 +10,16 @@ from typing import Any
 
 from .._core.confusion import BinaryConfusion
 from .._core.errors import InputError
-from .._core.inputs import all_floats, columns, numbers
+from .._core.inputs import columns, numbers, refuse_empty
 from .._core.labels import check_labels, distinct, in_order, mark_positives
 from .._core.losses import LOSSES
 from .._core.matrix import OVERALL_METRICS, ConfusionMatrix
 from .._core.names import find, lookup, score_metric, split_average
 from .._core.pairs import Pairs
-from .._core.scored_rows import rank, split_by_class
+from .._core.scored_rows import split_by_class
 from .._core.sweep import Sweep, warn_if_labels
 from .._core.text import number
-from .binomial import boundary, upper_tail
+from .binomial import boundary, two_sided
 from .bootstrap import collect, p_value, percentiles, seeded
 from .closed import MANY_ROWS, SAME_AS_ACCURACY, Formula, formulas, variance_of_mean
 from .delong import (
@@ -34,9 +34,7 @@ from .measuring import (
     AnyMetric,
     Ends,
     Value,
-    around,
     checked_level,
-    comparison,
     definition,
     estimate_of,
     reader,
@@ -44,7 +42,7 @@ from .measuring import (
     title,
 )
 from .resampling import matrices, paired_sweeps, replicates
-from .results import Comparison
+from .results import Comparison, around, comparison
 
 
 def compare_scores(
@@ -70,7 +68,7 @@ def compare_scores(
     truth, *given = _rows(y_true, a, b)
     (mask,), positive = mark_positives({"y_true": truth}, positive)
     scores = [numbers(column, name) for column, name in zip(given, "ab")]
-    sweeps = [Sweep._of(rank(mask, s, all_floats(s), None), positive) for s in scores]
+    sweeps = [Sweep._of_rows(mask, s, None, positive) for s in scores]
     name = score_metric(metric)
     if lookup(metric):
         raise InputError(
@@ -83,15 +81,8 @@ def compare_scores(
     if name == "roc_auc":
         return paired_delong(mask, scores[0], scores[1], sweeps[0], sweeps[1], level=level)
     if name in LOSSES and len(mask) > MANY_ROWS:
-        losses = (
-            [
-                x
-                for (side, _), y in zip(split_by_class(mask, s, None), (True, False))
-                for x in LOSSES[name](side, y)
-            ]
-            for s in scores
-        )
-        if variance := variance_of_mean(map(sub, *losses), b"\1" * len(mask), first - second):
+        gaps = map(sub, *(_losses(name, mask, column) for column in scores))
+        if variance := variance_of_mean(gaps, [1] * len(mask), first - second):
             ends, p = normal_test(first - second, variance, level)
             return comparison(metric, first, second, ends, p, "normal", level)
     # If no resample tells the models apart, how far apart might they still be?
@@ -189,9 +180,14 @@ def compare_independent(
 
 def _rows(y_true: Iterable[Any], a: Iterable[Any], b: Iterable[Any]) -> list[Any]:
     rows = columns(y_true=y_true, a=a, b=b)
-    if not rows[0]:
-        raise InputError("y_true is empty, so there is nothing to compare. Pass at least one row.")
+    refuse_empty(len(rows[0]))
     return rows
+
+
+def _losses(name: str, mask: bytearray, scores: list[float]) -> list[float]:
+    """Each row's loss, the positives first."""
+    (positives, _), (negatives, _) = split_by_class(mask, scores, None)
+    return [*LOSSES[name](positives, True), *LOSSES[name](negatives, False)]
 
 
 def _checked_labels(named: dict[str, list[Any]]) -> list[Any]:
@@ -241,7 +237,7 @@ def _bootstrap(
 
 def _mcnemar(wins: int, losses: int, rows: int, level: float) -> tuple[Ends, float]:
     """The exact test on rows that only one model gets right, and Bonett and Price's interval."""
-    p = min(1.0, 2 * upper_tail(max(wins, losses), wins + losses, 0.5))
+    p = two_sided(wins, wins + losses, 0.5)
     middle, discordant = (wins - losses) / (rows + 2), (wins + losses + 2) / (rows + 2)
     (low, high), _ = normal_test(middle, (discordant - middle * middle) / (rows + 2), level)
     ends = max(low, -1.0), min(high, 1.0)

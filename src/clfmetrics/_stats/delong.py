@@ -18,8 +18,8 @@ from .._core.sorting import ranks
 from .._core.sweep import Sweep
 from .._core.tally import Tally
 from .binomial import z_score
-from .measuring import Ends, comparison, row_count
-from .results import Comparison
+from .measuring import Ends, row_count
+from .results import Comparison, comparison
 
 
 def class_sizes(sweep: Sweep) -> tuple[int, int]:

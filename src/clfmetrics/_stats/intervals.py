@@ -8,9 +8,9 @@ from .._core.names import split_average
 from .._core.text import quoted
 from .bootstrap import collect, percentiles, seeded
 from .closed import SAME_AS_ACCURACY, formulas
-from .measuring import AnyMetric, Value, around, checked_level, estimate_of, is_own, title
+from .measuring import AnyMetric, Value, checked_level, estimate_of, is_own, title
 from .resampling import replicates
-from .results import Interval
+from .results import Interval, around
 
 
 def interval(

@@ -10,17 +10,16 @@ from .._core.confusion import BinaryConfusion
 from .._core.errors import InfeasibleError, InputError
 from .._core.inputs import as_number, as_share, plain
 from .._core.matrix import ConfusionMatrix
-from .._core.metric import NEITHER, Metric
-from .._core.names import SCORE_METRICS, find, lookup, name_of, score_metric, split_average
+from .._core.metric import Metric
+from .._core.names import find, full_name, lookup, score_metric, split_average
 from .._core.text import quoted
 from .._core.thresholded import Thresholded
-from .results import Comparison
 
 Value = Union[BinaryConfusion, ConfusionMatrix, Thresholded]
 AnyMetric = Union[str, Metric, Callable[[Any], float]]
 Ends = tuple[float, float]
 
-MAX_ROWS = 10**12
+MAX_SAMPLE = 10**12
 
 _ONE_CLASS = "only one class occurs"
 
@@ -37,9 +36,7 @@ def definition(metric: object) -> Metric | None:
 
 
 def title(metric: object) -> str:
-    if averaged := split_average(metric):
-        return f"{averaged[0]}_{name_of(averaged[1])}"
-    return name_of(metric).replace("<lambda>", "the metric")
+    return full_name(metric).replace("<lambda>", "the metric")
 
 
 def checked_level(level: float) -> float:
@@ -68,21 +65,15 @@ def row_count(value: Value, place: str = "value") -> int:
             "at_prevalence."
         )
     rows = sum(value._counts) if isinstance(value, BinaryConfusion) else value.total
-    if not 0 < rows <= MAX_ROWS:
-        raise InputError(f"{place} has {rows:,} rows, but inference takes 1 to {MAX_ROWS:,}.")
+    if not 0 < rows <= MAX_SAMPLE:
+        raise InputError(f"{place} has {rows:,} rows, but inference takes 1 to {MAX_SAMPLE:,}.")
     return int(rows)
 
 
 def estimate_of(value: Any, metric: AnyMetric, place: str = "value") -> float:
     """The metric on the real rows, which must be defined."""
     row_count(value, place)
-    try:
-        result: float = _own(metric, value) if is_own(metric) else value.value(metric)
-    except AttributeError as error:
-        raise InputError(
-            f"The function was given a {type(value).__name__}, and failed: {error}. A function "
-            "of a BinaryConfusion needs sweep.at(threshold) or matrix.per_class[label]."
-        ) from error
+    result: float = _own(metric, value) if is_own(metric) else value.value(metric)
     whose = "" if place == "value" else f" for {place}"
     if result != result:
         found = lookup(metric)
@@ -121,18 +112,9 @@ def _own(function: Any, value: Value) -> float:
         result = plain(function(value))
     except ZeroDivisionError:
         return nan
+    except AttributeError as error:
+        raise InputError(
+            f"The function was given a {type(value).__name__}, and failed: {error}. A function "
+            "of a BinaryConfusion needs sweep.at(threshold) or matrix.per_class[label]."
+        ) from error
     return result if isinstance(result, float) else as_number(result, "The metric's result")
-
-
-def comparison(
-    metric: object, a: float, b: float, ends: Ends, p_value: float, method: str, level: float
-) -> Comparison:
-    found = definition(metric)
-    better = found.better if found else SCORE_METRICS.get(score_metric(metric) or "", NEITHER)
-    low, high = around(a - b, ends)
-    return Comparison(a - b, low, high, method, level, title(metric), p_value, a, b, better)
-
-
-def around(estimate: float, ends: Ends) -> Ends:
-    """The ends, widened if need be to hold the estimate."""
-    return min(ends[0], estimate), max(ends[1], estimate)

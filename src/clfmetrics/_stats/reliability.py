@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum, inf
-from operator import index, mul
+from operator import mul
 
 from .._core.arithmetic import add_up
 from .._core.errors import InputError
 from .._core.losses import LOSSES, mean_loss
+from .._core.options import as_whole, check_option
 from .._core.sweep import Sweep
 from .._core.text import number, quoted, table
 
@@ -17,7 +19,7 @@ MAX_BINS = 10_000
 
 
 @dataclass(frozen=True)
-class Bin:
+class CalibrationBin:
     """The rows scored from `low` to below `high`: their mean score and share of positives."""
 
     low: float
@@ -31,7 +33,7 @@ class Bin:
 class Calibration:
     """The bins that hold rows, and the losses beside those of always predicting the prevalence."""
 
-    bins: tuple[Bin, ...]
+    bins: tuple[CalibrationBin, ...]
     ece: float
     brier: float
     brier_baseline: float
@@ -59,45 +61,56 @@ def calibration(sweep: Sweep, *, bins: int = 10, by: str = "width") -> Calibrati
 
     >>> result = calibration(Sweep.from_scores([0, 0, 1, 0], [0.1, 0.3, 0.8, 0.8]), bins=2)
     >>> result.bins[1]
-    Bin(low=0.5, high=1.0, count=2, predicted=0.8, observed=0.5)
+    CalibrationBin(low=0.5, high=1.0, count=2, predicted=0.8, observed=0.5)
     >>> round(result.ece, 9)  # Half the rows are off by 0.2, and half by 0.3.
     0.25
     """
     if not isinstance(sweep, Sweep):
         raise InputError(f"sweep is {quoted(sweep)}. Pass Sweep.from_scores(y_true, scores).")
-    if not hasattr(bins, "__index__") or not 1 <= index(bins) <= MAX_BINS:
-        raise InputError(f"bins is {quoted(bins)}. Pass a whole number from 1 to {MAX_BINS:,}.")
-    if by not in ("width", "count"):
-        raise InputError(f"by is {quoted(by)}. Use 'width' or 'count'.")
-    ranking, bins = sweep._ranking, index(bins)
+    ranking, bins = sweep._ranking, as_whole(bins, "bins", low=1, high=MAX_BINS)
+    check_option("by", by, "width", "count")
     if not sweep._holds_probabilities:
         seen = (
             "run from {} to {}".format(*map(number, ranking.extremes())) if ranking else "are empty"
         )
         raise InputError(f"Calibration needs probabilities from 0 to 1, but the scores {seen}.")
     inner = [i / bins for i in range(1, bins)] if by == "width" else _quantiles(sweep, bins)
-    sides = [(ranking.positives, sweep.positives), (ranking.negatives, sweep.negatives)]
-    filled = []
-    for low, high in zip([0.0, *inner], [*inner, inf]):
-        sizes, mass = [], 0.0
-        for tally, stated in sides:
-            rows = slice(bisect_left(tally.scores, low), bisect_left(tally.scores, high))
-            counts = tally.counts()[rows]
-            scale = stated / tally.total if sweep._prevalence else 1
-            sizes.append(scale * add_up(counts, tally.whole))
-            mass += scale * fsum(map(mul, counts, tally.scores[rows]))
-        if count := sum(sizes):
-            filled.append(
-                Bin(float(low), float(min(high, 1)), count, mass / count, sizes[0] / count)
-            )
-    total = sweep.value("total")
-    ece = fsum([b.count * abs(b.predicted - b.observed) for b in filled]) / total
-    constant = [([sweep.value("prevalence")], [size]) if size else ([], []) for _, size in sides]
+    filled = bins_of(sweep, inner)
+    sizes = sweep.positives, sweep.negatives
+    constant = [([sweep.prevalence], [size]) if size else ([], []) for size in sizes]
     losses = [
         (sweep.value(name), mean_loss(LOSSES[name], constant[0], constant[1]))
         for name in ("brier", "log_loss")
     ]
-    return Calibration(tuple(filled), ece, *losses[0], *losses[1])
+    return Calibration(tuple(filled), mean_gap(filled), *losses[0], *losses[1])
+
+
+def bins_of(sweep: Sweep, inner: list[float]) -> list[CalibrationBin]:
+    """The bins that hold rows, given the edges between 0 and 1."""
+    ranking, filled = sweep._ranking, []
+    sides = [(ranking.positives, sweep.positives), (ranking.negatives, sweep.negatives)]
+    for low, high in zip([0.0, *inner], [*inner, inf]):
+        sizes, mass = [], 0.0
+        for tally, stated in sides:
+            rows = slice(bisect_left(tally.scores, low), bisect_left(tally.scores, high))
+            size: float = rows.stop - rows.start
+            scores: Iterable[float] = tally.scores[rows]
+            if tally.weights is not None:
+                counts = tally.weights[rows]
+                size, scores = add_up(counts, tally.whole), map(mul, counts, scores)
+            scale = stated / tally.total if sweep._prevalence else 1
+            sizes.append(scale * size)
+            mass += scale * fsum(scores)
+        if count := sum(sizes):
+            ends = float(low), float(min(high, 1))
+            filled.append(CalibrationBin(*ends, count, mass / count, sizes[0] / count))
+    return filled
+
+
+def mean_gap(bins: list[CalibrationBin]) -> float:
+    """The expected calibration error."""
+    gaps = [b.count * abs(b.predicted - b.observed) for b in bins]
+    return fsum(gaps) / fsum([b.count for b in bins])
 
 
 def _quantiles(sweep: Sweep, bins: int) -> list[float]:

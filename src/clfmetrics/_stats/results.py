@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from math import isnan
+from typing import ClassVar
 
-from .._core.text import number, printable
+from .._core.names import traits
+from .._core.text import number, percent, printable
+from .measuring import Ends, title
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Interval:
         while low == high and self.low < self.high:  # A narrow interval must not look like none.
             digits += 1
             low, high = f"{self.low:.{digits}g}", f"{self.high:.{digits}g}"
-        return f"{100 * self.level:.10g}% interval {low} to {high}"
+        return f"{percent(self.level)} interval {low} to {high}"
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Comparison(Interval):
     p_value: float
     a: float
     b: float
-    _better: int = field(default=0, repr=False)
+    _better: ClassVar[int] = 0  # Set by `comparison`. It only words the verdict, so is no field.
 
     def describe(self, name_a: object = "A", name_b: object = "B") -> str:
         """The result in one sentence, with your names for the two models."""
@@ -57,5 +61,20 @@ class Comparison(Interval):
         return self.describe()
 
 
+def comparison(
+    metric: object, a: float, b: float, ends: Ends, p_value: float, method: str, level: float
+) -> Comparison:
+    result = Comparison(a - b, *around(a - b, ends), method, level, title(metric), p_value, a, b)
+    object.__setattr__(result, "_better", traits(metric)[0])
+    return result
+
+
+def around(estimate: float, ends: Ends) -> Ends:
+    """The ends, widened if need be to hold the estimate."""
+    return min(ends[0], estimate), max(ends[1], estimate)
+
+
 def p_text(p_value: float) -> str:
+    if isnan(p_value):
+        return "not tested"
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
