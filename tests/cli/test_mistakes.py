@@ -59,6 +59,8 @@ MISTAKES = {
     "--probabilities. With --score, omit the class.",
     "pets.csv --require recal>0.5": "--require: There is no metric named 'recal' here. Did you "
     "mean 'recall'?",
+    "pets.csv --require ece<0.5": "--require: There is no metric named 'ece' here. Only a report "
+    "on scores for one class has it.",
     "margins.csv --require f1>0.5": "--require: f1 needs a threshold, and the scores are not "
     "probabilities, so 0.5 means nothing. Give a --threshold that was chosen on other rows.",
 }

@@ -18,6 +18,7 @@ _PHRASES = {
     r"; to fold some together, use relabel afterwards\.$": ".",
     r"(?<=which is not in )labels(?=\. List)": "--labels",
     r"(?<=probability\. If it is, pass it as )scores\.$": "--score.",
+    r"Read calibration\(sweep\)\.ece\.$": "Only a report on scores for one class has it.",
     r"Pass both, or leave it out\.$": "Give --score and --positive, or leave it out.",
     r"(?<=so it cannot take )cost\.$": "--cost.",
     r"^confidence and before .*": "--confidence and --before each need exactly one --pred column.",
