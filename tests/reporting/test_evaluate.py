@@ -175,14 +175,14 @@ def test_a_report_of_the_first_version_is_still_contained_in_todays():
             {"scores": S, "cost": {"fp": 1}},
             "cost is {'fp': 1}. Pass a Cost, such as Cost(fp=1, fn=20), or a dictionary from (true, predicted) pairs to numbers.",
         ),
-        (Y, {"scores": S, "sort": []}, "sort is []. Use 'worst', 'label' or 'support'."),
+        (Y, {"scores": S, "sort": []}, "sort is []. Use one of 'worst', 'label', 'support'."),
         (Y, {}, "There is no model to evaluate. Pass y_pred, scores or probabilities."),
         (
             [],
             {"scores": []},
             "There are no rows, or none with a weight above 0. Pass at least one.",
         ),
-        (Y, {"y_pred": Y, "sort": "f1"}, "sort is 'f1'. Use 'worst', 'label' or 'support'."),
+        (Y, {"y_pred": Y, "sort": "f1"}, "sort is 'f1'. Use one of 'worst', 'label', 'support'."),
         (
             Y,
             {"scores": S, "confidence": S},
@@ -269,7 +269,8 @@ def test_any_valid_rows_give_a_report_in_every_format(rows, kind, weighted):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The scores take only two values")
         report = evaluate(y_true, **options, weights=weights if weighted else None, groups=y_pred)
-    assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["n"] == len(y_true)
+    n = sum(weight > 0 for weight in weights) if weighted else len(y_true)
+    assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["n"] == n
     assert all(report.render(format) for format in FORMATS)
 
 
@@ -308,10 +309,10 @@ def test_a_choice_is_a_threshold_and_whatever_is_shown_can_be_read():
     assert report.value("ece") == close((0.1 + 0.3 + 0.6 + 0.6 + 0.2 + 0.1) / 6)
 
 
-def test_suspects_say_which_are_flagged_and_coverage_needs_no_idle_threshold():
+def test_suspects_say_which_are_confident_and_coverage_needs_no_idle_threshold():
     sure = [0.8123456789] * 20 + [0.9, 0.4]
     text = str(evaluate(list("ab" * 11), y_pred=list("ab" * 10 + "ba"), confidence=sure))
     lines = [line.split() for line in text.splitlines()]
-    assert ["row", "label", "preferred", "flagged", "margin"] in lines
+    assert ["row", "label", "preferred", "confident", "margin"] in lines
     assert ["20", "a", "b", "yes", "-0.900"] in lines and ["21", "b", "a", "no", "-0.400"] in lines
     assert ["90%", "any", "1.000", "0.909", "0"] in lines

@@ -1,5 +1,9 @@
-"""From rows to a report: `evaluation` builds the models, `summary` measures them as plain data,
-`layout` arranges that data in sections, and `formats` and `page` write the sections out.
+"""From rows to a report, in reading order.
+
+1. `evaluation` checks the caller's columns, and makes a `model` of each.
+2. `measures` and `summary` turn the models into plain data, which is the report's JSON.
+3. `layout` arranges that data in sections of paragraphs, bullet points and tables.
+4. `formats` and `page` write the sections out, for a `report`.
 """
 
 from .evaluation import evaluate

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from .._core import ClassProbabilities
@@ -14,22 +14,34 @@ from .._core.inputs import (
     as_number,
     check_same_index,
     checked_counts,
-    checked_probabilities,
     columns,
     numbers,
     plain,
     refuse_empty,
 )
-from .._core.labels import check_labels, distinct, listed_labels, settle_positive
+from .._core.labels import (
+    _warn_of_other_coding,
+    check_labels,
+    distinct,
+    listed_labels,
+    one_is_positive,
+    settle_positive,
+    warn_of_lookalikes,
+)
 from .._core.multilabel import indicated
+from .._core.options import check_option
+from .._core.pairs import Pairs, with_labels
 from .._core.sweep import warn_if_labels
-from .._core.text import quoted
 from .._decision import Choice, Cost
-from .model import Model, Truth
+from .measures import ORDERS
+from .model import Labels, LabelSets, Model, Probabilities, Scores, Truth, without_label_warnings
 from .report import Report
-from .summary import ORDERS, summarise
+from .summary import summarise
 
 MAX_GROUPS = 1000
+
+Rows = dict[str, list[Any]]  # Each column, under the name that an error calls it.
+Seen = dict[str, Collection[Any]]  # Likewise, the labels in each.
 
 
 def evaluate(
@@ -64,13 +76,11 @@ def evaluate(
     is a set of labels, or a 0 or 1 for each of `labels`. Classes are listed "worst" first, by
     "label" or by "support".
     """
-    if sort not in list(ORDERS):
-        raise InputError(f"sort is {quoted(sort)}. Use 'worst', 'label' or 'support'.")
+    check_option("sort", sort, *ORDERS)
     unfit = {"scores": scores, "probabilities": probabilities, "confidence": confidence}
     for name, given in {**unfit, "positive": positive, "before": before, "cost": cost}.items():
         if multilabel and given is not None:
             raise InputError(f"multilabel compares sets of labels, so it cannot take {name}.")
-    labels = None if labels is None else listed_labels(labels)
     # Beside a frame of indicators, a frame of predictions is one model and not one per column.
     if multilabel and hasattr(y_true, "columns") and hasattr(y_pred, "columns"):
         y_pred = {"y_pred": y_pred}
@@ -79,59 +89,41 @@ def evaluate(
         raise InputError("There is no model to evaluate. Pass y_pred, scores or probabilities.")
     if len(predicted) != 1 and not (confidence is None and before is None):
         raise InputError("confidence and before each go with exactly one column of y_pred.")
+    check_same_index("probabilities", {"probabilities": probabilities, "y_true": y_true})
     named = {"y_true": y_true, **dict(predicted.values()), **dict(scored.values())}
     extras = {"confidence": confidence, "before": before, "groups": groups, "ids": ids}
-    check_same_index("probabilities", {"probabilities": probabilities, "y_true": y_true})
     rows = _read(named, {**extras, "weights": weights}, multilabel)
-    if multilabel and (size := _indicator_columns(rows["y_true"])):
-        labels = labels or column_names(y_true) or list(range(size))
-        for place, given in named.items():  # A frame is read by its column names.
-            rows[place] = indicated(given if column_names(given) else rows[place], place, labels)
-    truth = Truth(
-        rows["y_true"],
-        None if weights is None else checked_counts(rows["weights"]),
-        labels,
-        multilabel,
-    )
-    refuse_empty(len(truth.y_true) if truth.weights is None else sum(truth.weights))
-    classes: list[Any] = []
-    if not multilabel:
-        label_columns = {place: rows[place] for place, _ in predicted.values()}
-        truth, classes = _with_positive(truth, label_columns, positive, required=bool(scored))
-    if len(scored) > 1 and set(scored) == set(map(str, classes)):
-        raise InputError(
-            "scores has a column for each class, but takes one for each model. Pass the positive "
-            "class's column alone, or pass them all as probabilities."
-        )
-    threshold = threshold.threshold if isinstance(threshold, Choice) else threshold
-    threshold = None if threshold is None else as_number(threshold, "threshold")
+    weights = None if weights is None else checked_counts(rows["weights"])
+    refuse_empty(len(rows["y_true"]) if weights is None else sum(weights))
+    segments = None if groups is None else _segments(rows["groups"], weights)
 
-    built = [
-        (name, Model(truth, scores=numbers(rows[place], place), threshold=threshold))
-        for name, (place, _) in scored.items()
-    ]
-    for name, (place, _) in predicted.items():
-        sure = None if confidence is None else numbers(rows["confidence"], "confidence")
-        converted = _as_scores(truth, rows[place], sure) if len(classes) < 3 else None
-        model = Model(
-            truth, y_pred=rows[place], scores=converted, confidence=sure, threshold=threshold
+    with without_label_warnings():
+        labels = None if labels is None else listed_labels(labels)
+        built: list[tuple[str, Model]]
+        if multilabel:
+            labels = _read_indicators(rows, named, labels)
+            truth = Truth(rows["y_true"], weights, labels)
+            built = [(name, LabelSets(truth, rows[at])) for name, (at, _) in predicted.items()]
+            seen: Seen = {name: model.matrix.labels for name, model in built}
+        else:
+            places = ["y_true", *dict(predicted.values()), "before"]
+            seen = {place: distinct(rows[place], place) for place in places if place in rows}
+            truth = _truth(rows, seen, weights, labels, positive, list(scored))
+            built = [(n, Scores(truth, numbers(rows[at], at))) for n, (at, _) in scored.items()]
+            sure = None if confidence is None else numbers(rows["confidence"], "confidence")
+            built += [(name, Labels(truth, rows[at], sure)) for name, (at, _) in predicted.items()]
+        if probabilities is not None:
+            built.append(("probabilities", _of_probabilities(truth, probabilities, positive)))
+        models = dict(built)
+        if len(models) < len(built):
+            raise InputError("Two models have the same name. Give each its own.")
+        _decide(models.values(), threshold)
+        ids, before = rows.get("ids"), rows.get("before")
+        data = summarise(
+            models, segments=segments, ids=ids, before=before, mix=mix, cost=cost, sort=sort
         )
-        built.append((name, model))
-    if probabilities is not None:
-        built.append(
-            ("probabilities", _of_probabilities(truth, probabilities, positive, threshold))
-        )
-    models = dict(built)
-    if len(models) < len(built):
-        raise InputError("Two models have the same name. Give each its own.")
-    if threshold is not None and not any(model.sweep for model in models.values()):
-        raise InputError("threshold needs scores for a positive class. Pass both, or leave it out.")
-    for model in models.values():
-        if model.sweep and not model.y_pred:
-            warn_if_labels(model.sweep)
-    segments = None if groups is None else _segments(rows["groups"], truth.weights)
-    data = summarise(models, segments, rows.get("ids"), rows.get("before"), mix, cost, sort)
-    return Report(data, models, rows.get("ids"), cost)
+    _warn_of_slips(models.values(), seen, len(truth.y_true))
+    return Report(data, models, ids, cost)
 
 
 def _by_model(given: Any, argument: str) -> dict[str, tuple[str, Any]]:
@@ -150,15 +142,28 @@ def _by_model(given: Any, argument: str) -> dict[str, tuple[str, Any]]:
     }
 
 
-def _read(named: dict[str, Any], extras: dict[str, Any], multilabel: bool) -> dict[str, list[Any]]:
+def _read(named: dict[str, Any], extras: dict[str, Any], multilabel: bool) -> Rows:
+    """Lists of one length. The caller's own are copied, since a report outlives the call."""
     given = {**named, **{name: values for name, values in extras.items() if values is not None}}
-    if not multilabel:
-        return dict(zip(given, columns(**given)))
-    for name in named:
-        check_same_index(name, given)
-    sets = {name: as_list(values, name) for name, values in named.items()}
-    given.update({name: range(len(values)) for name, values in sets.items()})  # To check lengths.
-    return {**dict(zip(given, columns(**given))), **sets}
+    sets = {}
+    if multilabel:  # Their rows are not single values, so only their lengths go to `columns`.
+        for name, values in named.items():
+            check_same_index(name, given)
+            sets[name] = as_list(values, name)
+    lengths = {name: range(len(values)) for name, values in sets.items()}
+    rows = {**dict(zip(given, columns(**{**given, **lengths}))), **sets}
+    return {name: list(rows[name]) if rows[name] is given[name] else rows[name] for name in rows}
+
+
+def _read_indicators(
+    rows: Rows, named: dict[str, Any], labels: list[Any] | None
+) -> list[Any] | None:
+    """Replace any rows of 0s and 1s by sets of labels, and return the labels if they are known."""
+    if size := _indicator_columns(rows["y_true"]):
+        labels = labels or column_names(named["y_true"]) or list(range(size))
+        for place, given in named.items():  # A frame is read by its column names.
+            rows[place] = indicated(given if column_names(given) else rows[place], place, labels)
+    return labels
 
 
 def _indicator_columns(rows: list[Any]) -> int:
@@ -175,25 +180,37 @@ def _is_mark(value: Any) -> bool:
     return isinstance(value, (int, float)) and value in (0, 1)
 
 
-def _with_positive(
-    truth: Truth, predicted: dict[str, list[Any]], positive: Any, required: bool
-) -> tuple[Truth, list[Any]]:
-    """The truth with its positive class, if there is one; and all the classes."""
-    named = {"y_true": truth.y_true, **predicted}
-    seen = {name: distinct(values, name) for name, values in named.items()}
-    _refuse_ids(seen, len(truth.y_true))
-    classes = check_labels(named, seen, [positive, *(truth.labels or ())])
-    usual = set(truth.labels or classes) <= {0, 1} or set(truth.labels or classes) <= {-1, 1}
-    if positive is None and not (required or usual):
-        return truth, classes
+def _truth(
+    rows: Rows,
+    seen: Seen,
+    weights: list[float] | None,
+    labels: list[Any] | None,
+    positive: Any,
+    scored: list[str],
+) -> Truth:
+    """Check the labels. There is a positive class if it is named, implied or needed for scores."""
+    y_true = rows["y_true"]
+    seen = {place: own for place, own in seen.items() if place != "before"}  # Not evaluated.
+    _refuse_ids(seen, len(y_true))
+    classes = check_labels(rows, seen, [positive, *(labels or ())])
+    if len(scored) > 1 and set(scored) == set(map(str, classes)):
+        raise InputError(
+            "scores has a column for each class, but takes one for each model. Pass the positive "
+            "class's column alone, or pass them all as probabilities."
+        )
+    if labels is not None and scored:  # Counting the other kinds of model checks this.
+        weighed = dict.fromkeys(compress(y_true, weights)) if weights else seen["y_true"]
+        with_labels(Pairs(weighed, {}, whole=True), labels)
+    if positive is None and not scored and not one_is_positive(labels or classes):
+        return Truth(y_true, weights, labels)
     positive = settle_positive(positive, classes)
     others = [label for label in classes if label != positive]
-    mask = bytearray(map({label: label == positive for label in classes}.__getitem__, truth.y_true))
+    mask = bytearray(map({label: label == positive for label in classes}.__getitem__, y_true))
     negative = others[0] if len(others) == 1 else f"not {positive}"
-    return replace(truth, mask=mask, positive=positive, negative=negative), classes
+    return Truth(y_true, weights, labels, mask, positive, negative, against_rest=len(others) > 1)
 
 
-def _refuse_ids(seen: dict[str, Collection[Any]], rows: int) -> None:
+def _refuse_ids(seen: Seen, rows: int) -> None:
     for name, own in seen.items():
         others = {label for other, labels in seen.items() if other != name for label in labels}
         unique = rows >= 20 and len(own) > 0.9 * rows and float not in map(type, own)
@@ -204,16 +221,7 @@ def _refuse_ids(seen: dict[str, Collection[Any]], rows: int) -> None:
             )
 
 
-def _as_scores(truth: Truth, y_pred: list[Any], sure: list[float] | None) -> list[float] | None:
-    """Confidence in the predicted one of two classes, as the positive one's probability."""
-    if not (sure and truth.mask):
-        return None
-    checked_probabilities(sure, "confidence")
-    # Rounded, so that 1 - 0.55 ties with 0.45.
-    return [p if label == truth.positive else round(1 - p, 15) for label, p in zip(y_pred, sure)]
-
-
-def _of_probabilities(truth: Truth, given: Any, positive: Any, threshold: float | None) -> Model:
+def _of_probabilities(truth: Truth, given: Any, positive: Any) -> Model:
     if column_names(given) is None:
         given = as_list(given, "probabilities")
         if given and isinstance(plain(given[0]), (int, float)):
@@ -222,12 +230,37 @@ def _of_probabilities(truth: Truth, given: Any, positive: Any, threshold: float 
         truth.y_true, given, labels=truth.labels, weights=truth.weights
     )
     if positive is None and len(value.labels) > 2:  # Even if the rows hold only 0 and 1.
-        truth = replace(truth, mask=None, positive=None)
-    scores = None
+        truth = Truth(truth.y_true, truth.weights, truth.labels)
     if truth.mask:
         settle_positive(truth.positive, value.labels)
-        scores = list(value._columns[value.labels.index(truth.positive)])
-    return Model(truth, scores=scores, probabilities=value, threshold=threshold)
+    return Probabilities(truth, value)
+
+
+def _decide(models: Collection[Model], threshold: float | Choice | None) -> None:
+    """Judge scores at the caller's threshold, or else at their own unless labels came with them."""
+    if threshold is None:
+        for model in models:
+            if model.sweep and not isinstance(model, Labels):
+                model.decide_at(model.sweep._default_threshold)
+        return
+    cut = threshold.threshold if isinstance(threshold, Choice) else threshold
+    cut = as_number(cut, "threshold")
+    if not any(model.sweep for model in models):
+        raise InputError("threshold needs scores for a positive class. Pass both, or leave it out.")
+    for model in models:
+        model.decide_at(cut)
+
+
+def _warn_of_slips(models: Collection[Model], seen: Seen, rows: int) -> None:
+    """Each warning once, however many models and groups share its cause."""
+    labels = dict.fromkeys(label for own in seen.values() for label in own)
+    if not warn_of_lookalikes(labels) and any(isinstance(model, Labels) for model in models):
+        for coding in {frozenset(own): own for own in seen.values()}.values():
+            _warn_of_other_coding(seen["y_true"], coding, rows)
+    for model in models:
+        if model.sweep and model.sweep._looks_like_labels and not isinstance(model, Labels):
+            warn_if_labels(model.sweep)
+            break
 
 
 def _segments(groups: list[Any], weights: list[float] | None) -> dict[Any, list[int]]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import Any
 
-from .._core.storage import store_number
 from .._core.text import printable, table, width
 from .layout import Block, Section, Table
-from .summary import AREAS, LOSSES, PER_CLASS, Data
+from .measures import AREAS, LOSSES, PER_CLASS, Data
 
 _MARKUP = re.compile(
     r"[\\`*\[\]<|~&#$]|(?<![^\W_])_|_(?![^\W_])|:(?=[/\w])|(?<=www)\.|^[-+>]|(?<=^\d)[.)](?= )"
@@ -74,17 +73,6 @@ def as_markdown(title: str, sections: Iterable[Section]) -> str:
     return "\n\n".join(parts)
 
 
-def strict(data: Any) -> Any:
-    """A copy that is strict JSON. A label that JSON cannot hold becomes its text."""
-    if isinstance(data, Mapping):
-        return {str(key): strict(value) for key, value in data.items()}
-    if isinstance(data, (list, tuple)):
-        return list(map(strict, data))
-    if isinstance(data, float):
-        return store_number(data)
-    return data if data is None or isinstance(data, (str, int)) else str(data)
-
-
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
 
@@ -106,22 +94,28 @@ def figure_rows(data: Data) -> Iterator[Sequence[Any]]:
         for key in keys if section in data else ():
             yield None, None, None, None, 0, f"{section}_{key}", int(data[section][key]), None, None
     for name, model in data["models"].items():
-        for s in (model, *model.get("groups", ())):
-            fit, cost = s.get("calibration"), s.get("cost", {})
-            metrics = {**s["metrics"], **{key: fit[key] for key in LOSSES if fit}}
-            metrics.update({f"reweighted_{k}": v for k, v in s.get("reweighted", {}).items()})
-            if cost.get("total") is not None:
-                metrics["cost"] = cost["total"]
-            parts = [(None, s["threshold"], 0, metrics, s["intervals"])]
-            if least := cost.get("cheapest"):
-                parts.append((None, least["threshold"], 1, {"cost": least["value"]}, {}))
-            if best := s.get("best_f1"):
-                parts.append((None, best["threshold"], 1, best["metrics"], {}))
-            for row in s.get("per_class", ()):
-                metrics = {metric: row[metric] for metric in (*PER_CLASS, "support")}
-                parts.append((row["label"], None, 0, metrics, row["intervals"]))
-            for label, threshold, tuned, metrics, intervals in parts:
+        for summary in (model, *model.get("groups", ())):
+            for label, threshold, tuned, metrics, intervals in _sets_of_figures(summary):
                 for metric, value in metrics.items():
                     at = None if metric.endswith((*AREAS, *LOSSES)) else threshold
                     ends = map(intervals.get(metric, {}).get, ("low", "high"))
-                    yield name, s.get("group"), label, at, tuned, metric, value, *ends
+                    yield name, summary.get("group"), label, at, tuned, metric, value, *ends
+
+
+def _sets_of_figures(summary: Data) -> Iterator[tuple[Any, float | None, int, Data, Data]]:
+    """Each set's class, threshold, whether that was tuned, metrics and intervals."""
+    metrics, cost = dict(summary["metrics"]), summary.get("cost", {})
+    if fit := summary.get("calibration"):
+        metrics.update({name: fit[name] for name in LOSSES})
+    for key in ("all_classes", "reweighted"):
+        metrics.update({f"{key}_{name}": value for name, value in summary.get(key, {}).items()})
+    if cost.get("total") is not None:
+        metrics["cost"] = cost["total"]
+    yield None, summary["threshold"], 0, metrics, summary["intervals"]
+    if least := cost.get("cheapest"):
+        yield None, least["threshold"], 1, {"cost": least["value"]}, {}
+    if best := summary.get("best_f1"):
+        yield None, best["threshold"], 1, best["metrics"], {}
+    for row in summary.get("per_class", ()):
+        metrics = {name: row[name] for name in (*PER_CLASS, "support")}
+        yield row["label"], None, 0, metrics, row["intervals"]

@@ -1,17 +1,23 @@
-"""What a report says, and in what order, whatever the format."""
+"""What a report says, and in what order, whatever the format.
+
+`s` is one model's summary. Each function that takes it arranges one section, or part of one.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from math import ceil, floor, isnan
 from typing import Any, NamedTuple, Union
 
 from .._core.confusion import CELLS
-from .._core.text import number, quoted
-from .._stats.baseline import BaselineTest
-from .model import Model
-from .summary import AREAS, LOSSES, PER_CLASS, Data
+from .._core.inputs import are_whole
+from .._core.text import number, percent, quoted
+from .._stats.results import p_text
+from .measures import AREAS, LOSSES, PER_CLASS, Data
+from .model import LabelSets, Model
 
 MOST_FINDINGS, MOST_ROWS = 4, 200
+_MOST_CLASSES_IN_FULL = 12  # Beyond that, the commonest mistakes stand in for the matrix.
 _AT_THRESHOLD = ["accuracy", "balanced_accuracy", "precision", "recall", "specificity", "f1", "mcc"]
 _BY_GROUP = ["roc_auc", "accuracy", "precision", "recall", "f1", "exact_match", "macro_f1"]
 
@@ -24,6 +30,7 @@ class Table(NamedTuple):
 
 
 Block = Union[str, list[str], Table]  # A paragraph, bullet points, or a table.
+Blocks = Iterator[Block]
 
 
 class Section(NamedTuple):
@@ -33,8 +40,9 @@ class Section(NamedTuple):
 
 
 def headline(data: Data) -> str:
+    rows = "weighted rows" if data["weighted"] else "rows"
     positive = "" if data["positive"] is None else f", positive class {quoted(data['positive'])}"
-    return f"Classifier report: {data['n']:,} {'weighted ' * data['weighted']}rows{positive}"
+    return f"Classifier report: {data['n']:,} {rows}{positive}"
 
 
 def titled(name: str, title: str, models: Collection[str]) -> str:
@@ -45,121 +53,221 @@ def titled(name: str, title: str, models: Collection[str]) -> str:
 
 def sections(data: Data, models: dict[str, Model], notes: Sequence[Section]) -> Iterator[Section]:
     yield from notes
-    summaries = data["models"]
-    findings = sorted(
-        (rank, place, f"{name}: " * (len(summaries) > 1) + f"{f['message']} {f['advice']}")
-        for place, (name, summary) in enumerate(summaries.items())
-        for rank, f in enumerate(summary["findings"])
-    )
-    texts = [text for *_, text in findings]
-    yield Section("Findings", [texts[:MOST_FINDINGS] or "Nothing stands out."])
-    weights = next(iter(models.values())).truth.weights
-    if weights and isinstance(weights[0], float):
+    findings = _findings(data["models"])
+    yield Section("Findings", [findings[:MOST_FINDINGS] or "Nothing stands out."])
+    if not are_whole(next(iter(models.values())).truth.weights):
         note = "There are no intervals or tests, since fractional weights give no sample size."
         yield Section("Weights", [note])
     if data["comparisons"]:
-        advice = "An area averages over all thresholds. Compare at the one you would ship, too."
-        tests = [comparison["text"] for comparison in data["comparisons"]]
-        areas = any(comparison["metric"] == "roc_auc" for comparison in data["comparisons"])
-        yield Section("Comparison", [tests, *[advice] * areas])
-    for name, summary in summaries.items():
+        yield Section("Comparison", list(_comparisons(data["comparisons"])))
+    for name, summary in data["models"].items():
         for title, blocks in _of_model(summary, models[name]):
-            yield Section(titled(name, title, models), blocks, name)
-    if texts[MOST_FINDINGS:]:
-        yield Section("Lesser findings", [texts[MOST_FINDINGS:]])
+            yield Section(titled(name, title, models), list(blocks), name)
+    if findings[MOST_FINDINGS:]:
+        yield Section("Lesser findings", [findings[MOST_FINDINGS:]])
 
 
-def _of_model(s: Data, model: Model) -> Iterator[tuple[str, list[Block]]]:
+def _of_model(s: Data, model: Model) -> Iterator[tuple[str, Blocks]]:
     if model.sweep:
         yield "over all thresholds", _over_thresholds(s)
-    verdict = [str(BaselineTest(**s["baseline_test"]))] if "baseline_test" in s else []
     if model.confusion:
-        where = "as predicted" if s["threshold"] is None else f"at threshold {s['threshold']!r}"
-        note = "The baseline always guesses the commoner class."
-        figures = _figures(s, _AT_THRESHOLD)
-        yield where, [Table(model.confusion._rows()), figures, " ".join(verdict or [note])]
+        sides = f", {quoted(model.truth.positive)} against the rest"
+        title = _where(s) + sides if model.truth.against_rest else _where(s)
+        yield title, _two_classes(s, Table(model.confusion._rows()))
+    elif model.matrix:
+        yield "overall", _overall(s)
     if "best_f1" in s:
-        yield f"best F1, at threshold {s['best_f1']['threshold']!r}", _tuned(s["best_f1"], s)
+        yield f"best F1, {_where(s['best_f1'])}", _best_f1(s)
     if "per_class" in s and (not model.confusion or len(s["per_class"]) > 2):
-        if not model.confusion:
-            overall = [name for name in s["metrics"] if name.partition("_")[2] not in PER_CLASS]
-            overall = [name for name in overall if name != "majority_accuracy"]
-            yield "overall", [_figures(s, overall), *verdict]
         yield "by class", _by_class(s, model)
-    for key, (title, arrange) in _OPTIONAL.items():
+    for key, title, arrange in (
+        ("reweighted", "at the production mix", _reweighted),
+        ("cost", "cost", _cost),
+        ("coverage", "acting alone", _coverage),
+        ("suspects", "suspected mislabels", _suspects),
+        ("overrides", "effect of the overrides", _overrides),
+        ("groups", "by group", _groups),
+    ):
         if key in s:
-            yield title, arrange(s[key], s)
+            yield title, arrange(s)
 
 
-def _figures(s: Data, names: Sequence[str]) -> Table:
-    rows = [("metric", "value", "95% interval", "baseline")]
-    for name in names:
-        ends, baseline = s["intervals"].get(name), s["baseline"].get(name)
-        span = f"{number(ends['low'])} to {number(ends['high'])}" if ends else ""
-        rows.append((name, number(s["metrics"][name]), span, _shown(baseline)))
-    return Table(rows)
+def _findings(summaries: dict[str, Data]) -> list[str]:
+    """Each model's gravest finding, then each one's second, and so on."""
+    ranked: list[tuple[int, str]] = []
+    for name, s in summaries.items():
+        whose = f"{name}: " if len(summaries) > 1 else ""
+        ranked += enumerate(f"{whose}{f['message']} {f['advice']}" for f in s["findings"])
+    return [text for _, text in sorted(ranked, key=lambda item: item[0])]
 
 
-def _shown(value: Any) -> str:
-    return "" if value is None else number(value)
+def _comparisons(tests: list[Data]) -> Blocks:
+    yield [test["text"] for test in tests]
+    if any(test["metric"] == "roc_auc" for test in tests):
+        yield "An area averages over all thresholds. Compare at the one you would ship, too."
 
 
-def _over_thresholds(s: Data) -> list[Block]:
-    rows = list(_figures(s, AREAS).rows)
-    if not (fit := s.get("calibration")):
-        note = "The scores are not probabilities, so there is no default threshold."
-        return [Table(rows), *[note] * (s["threshold"] is None)]
-    for name in LOSSES:
-        baseline = _shown(fit.get(f"{name}_baseline"))
-        rows.append((name.replace("ece", "calibration error"), number(fit[name]), "", baseline))
-    return [Table(rows)]
+def _over_thresholds(s: Data) -> Blocks:
+    rows = _figures(s, AREAS)
+    if fit := s.get("calibration"):
+        for name in LOSSES:
+            title = "calibration error" if name == "ece" else name
+            rows.append((title, number(fit[name]), "", _shown(fit.get(f"{name}_baseline"))))
+    yield Table(rows)
+    if not fit and s["threshold"] is None:
+        yield "The scores are not probabilities, so there is no default threshold."
 
 
-def _tuned(best: Data, s: Data) -> list[Block]:
-    where = "as predicted" if s["threshold"] is None else f"at {s['threshold']!r}"
-    shown = {f"at {best['threshold']!r}": best["metrics"], where: s["metrics"]}
-    shown = {heading: metrics for heading, metrics in shown.items() if "tp" in metrics}
-    names = (*CELLS, "precision", "recall", "f1")
-    rows = [(heading, *(number(m[name]) for name in names)) for heading, m in shown.items()]
-    note = "This threshold was tuned on these rows, so expect a little less from new ones."
-    return [Table([("threshold", *names), *rows]), note]
+def _two_classes(s: Data, counts: Table) -> Blocks:
+    yield counts
+    yield Table(_figures(s, _AT_THRESHOLD))
+    test = s.get("baseline_test")
+    yield test["text"] if test else "The baseline always guesses the commoner class."
 
 
-def _by_class(s: Data, model: Model) -> list[Block]:
-    def cell(row: Data, name: str) -> str:
-        ends = row["intervals"].get(name)
-        span = (
-            "-".join(f"{ends[end]:.2f}".lstrip("0")[:3] for end in ("low", "high")) if ends else ""
-        )
-        return f"{number(row[name])} {span}".strip()
+def _overall(s: Data) -> Blocks:
+    of_classes = {n for n in s["metrics"] if n.partition("_")[2] in PER_CLASS}
+    names = [n for n in s["metrics"] if n not in of_classes and n != "majority_accuracy"]
+    yield Table(_figures(s, names))
+    if "baseline_test" in s:
+        yield s["baseline_test"]["text"]
 
-    shown = s["per_class"][:MOST_ROWS]
-    rows = [(r["label"], *(cell(r, n) for n in PER_CLASS), number(r["support"])) for r in shown]
-    averages = [name[:-3] for name in s["metrics"] if name.endswith("_f1")]
-    means = [(how, *(number(s["metrics"][f"{how}_{n}"]) for n in PER_CLASS)) for how in averages]
-    blocks: list[Block] = [Table([("class", *PER_CLASS, "support"), *rows])]
-    if any(row["intervals"] for row in shown):
-        blocks.append("Beside each value is its 95% interval.")
-    blocks += _left_out(s["per_class"], "classes")
-    blocks.append(Table([("average", *PER_CLASS), *means]))
-    if any(row[name] != row[name] for row in s["per_class"] for name in PER_CLASS):
-        blocks.append("In an average, an undefined value counts as 0.")
-    if len(shown) <= 12 and not model.truth.multilabel:
-        blocks.append(Table(model.matrix._fitted_rows()))
-    elif pairs := [
-        (p["true"], p["predicted"], number(p["count"])) for p in s.get("most_confused", ())
-    ]:
-        blocks.append(Table([("most confused: true", "predicted", "rows"), *pairs], left=2))
+
+def _best_f1(s: Data) -> Blocks:
+    names, best = (*CELLS, "precision", "recall", "f1"), s["best_f1"]
+    shown = {_where(each, "at"): each["metrics"] for each in (best, s) if "tp" in each["metrics"]}
+    rows = [(where, *(number(metrics[n]) for n in names)) for where, metrics in shown.items()]
+    yield Table([("threshold", *names), *rows])
+    yield "This threshold was tuned on these rows, so expect a little less from new ones."
+
+
+def _by_class(s: Data, model: Model) -> Blocks:
+    classes = s["per_class"]
+    rows = [
+        (row["label"], *(_with_interval(row, name) for name in PER_CLASS), number(row["support"]))
+        for row in classes[:MOST_ROWS]
+    ]
+    yield Table([("class", *PER_CLASS, "support"), *rows])
+    if any(row["intervals"] for row in classes):
+        yield "Beside each value is its 95% interval."
+    yield from _left_out(classes, "classes")
+    means = s.get("all_classes") or s["metrics"]
+    kinds = [name.removesuffix("_f1") for name in means if name.endswith("_f1")]
+    rows = [(how, *(number(means[f"{how}_{name}"]) for name in PER_CLASS)) for how in kinds]
+    yield Table([("average", *PER_CLASS), *rows])
+    if any(isnan(row[name]) for row in classes for name in PER_CLASS):
+        yield "In an average, an undefined value counts as 0."
+    if "all_classes" in s:
+        yield f"With every class kept apart, accuracy is {number(means['accuracy'])}."
+    yield from _mistakes(s, model)
+
+
+def _mistakes(s: Data, model: Model) -> Blocks:
     from ..plot._figure import label_key
 
+    if len(s["per_class"]) <= _MOST_CLASSES_IN_FULL and not isinstance(model, LabelSets):
+        yield Table(model.matrix._fitted_rows())
+    elif pairs := s.get("most_confused"):
+        rows = [(pair["true"], pair["predicted"], number(pair["count"])) for pair in pairs]
+        yield Table([("most confused: true", "predicted", "rows"), *rows], left=2)
     if key := [(f"#{i}", label) for i, label in label_key(model.matrix.labels).items()]:
-        blocks.append(Table([("in pictures", "class"), *key[:MOST_ROWS]], left=2))
-    return blocks
+        yield Table([("in pictures", "class"), *key[:MOST_ROWS]], left=2)
 
 
-def _left_out(rows: Sequence[Any], what: str) -> list[Block]:
-    rest = len(rows) - MOST_ROWS
-    return [f"{rest:,} more {what} are in the JSON and CSV forms of the report."] * (rest > 0)
+def _reweighted(s: Data) -> Blocks:
+    if not s["reweighted"]:
+        yield "These rows lack a class, so they cannot be re-weighted."
+        return
+    where = "" if s["threshold"] is None else f", {_where(s)}"
+    yield f"The same rows{where}, re-weighted to each class's share in production."
+    tested = {"prevalence": s["baseline"].get("average_precision"), **s["metrics"]}
+    rows = [(name, number(tested[name]), number(moved)) for name, moved in s["reweighted"].items()]
+    yield Table([("metric", "these rows", "production"), *rows])
+
+
+def _cost(s: Data) -> Blocks:
+    cost = s["cost"]
+    prices = ", ".join(f"{cell} {price:g}" for cell, price in cost.get("prices", {}).items())
+    lines = [f"Each costs: {prices}." if prices else "A mistake that is not listed costs 1."]
+    if cost["total"] is not None:
+        lines.append(f"The total is {number(cost['total'])} {_where(s)}.")
+    if best := cost.get("cheapest"):
+        least = number(best["value"])
+        lines.append(f"The least is {least}, {_where(best)}, which was tuned on these rows.")
+    yield lines
+
+
+def _coverage(s: Data) -> Blocks:
+    if not s["coverage"]:
+        yield "At no confidence is the model 90% accurate."
+        return
+    yield (
+        "From this confidence up the model can act alone, deferring the rest to a person. "
+        "The thresholds were tuned on these rows."
+    )
+    rows = [{**level, "required": percent(level["required"])} for level in s["coverage"]]
+    for row in rows:
+        row["threshold"] = repr(row["threshold"]) if row["deferred"] else "any"
+    yield _records(rows, ("required", "threshold", "coverage", "accuracy", "deferred"), left=2)
+
+
+def _suspects(s: Data) -> Blocks:
+    top = s["suspects"]["top"]
+    if not top:
+        yield "The model disputes no label."
+        return
+    key = "row" if all(row["id"] == row["row"] for row in top) else "id"
+    yield (
+        f"Rows whose label the model confidently disputes: {s['suspects']['confident']:,}. Some "
+        "will be hard rather than wrong. Below are the most disputed, with a margin of -1 for "
+        f"certainty.{' Rows count from 0.' if key == 'row' else ''}"
+    )
+    rows = [{**row, "confident": "yes" if row["confident"] else "no"} for row in top]
+    yield _records(rows, (key, "label", "preferred", "confident", "margin"), left=4)
+
+
+def _overrides(s: Data) -> Blocks:
+    effect = s["overrides"]
+    yield (
+        f"The rule changed {number(effect['changed'])} rows: it fixed {number(effect['fixed'])} "
+        f"and broke {number(effect['broken'])}. Accuracy went from "
+        f"{number(effect['accuracy_before'])} to {number(effect['accuracy_after'])} "
+        f"({p_text(effect['p_value'])})."
+    )
+    touched = [row for row in effect["per_class"] if row["fixed"] or row["broken"]]
+    touched.sort(key=lambda row: row["fixed"] - row["broken"])
+    yield _records(touched, ("label", "fixed", "broken"))
+    yield from _left_out(touched, "classes")
+
+
+def _groups(s: Data) -> Blocks:
+    names = [name for name in _BY_GROUP if name in s["metrics"]][:5]
+    yield _records([{**group["metrics"], **group} for group in s["groups"]], ("group", "n", *names))
+    yield from _left_out(s["groups"], "groups")
+    if s["gaps"]:
+        yield [gap["text"] for gap in s["gaps"]]
+
+
+def _where(s: Data, at: str = "at threshold") -> str:
+    return "as predicted" if s["threshold"] is None else f"{at} {s['threshold']!r}"
+
+
+def _figures(s: Data, names: Sequence[str]) -> list[Sequence[str]]:
+    rows: list[Sequence[str]] = [("metric", "value", "95% interval", "baseline")]
+    for name in names:
+        ends = s["intervals"].get(name)
+        span = f"{number(ends['low'])} to {number(ends['high'])}" if ends else ""
+        rows.append((name, number(s["metrics"][name]), span, _shown(s["baseline"].get(name))))
+    return rows
+
+
+def _with_interval(row: Data, name: str) -> str:
+    """Such as "0.750 .30-.96". The ends are rounded outwards, so that it never looks too sure."""
+    if not (ends := row["intervals"].get(name)):
+        return number(row[name])
+    hundredths = floor(100 * ends["low"]), ceil(100 * ends["high"])
+    low, high = (f".{end:02}" if end < 100 else "1.0" for end in hundredths)
+    return f"{number(row[name])} {low}-{high}"
 
 
 def _records(records: Sequence[Data], names: Sequence[str], left: int = 1) -> Table:
@@ -167,77 +275,10 @@ def _records(records: Sequence[Data], names: Sequence[str], left: int = 1) -> Ta
     return Table([names, *rows[:MOST_ROWS]], left)
 
 
-def _reweighted(moved: Data, s: Data) -> list[Block]:
-    if not moved:
-        return ["These rows lack a class, so they cannot be re-weighted."]
-    tested = {"prevalence": s["baseline"].get("average_precision"), **s["metrics"]}
-    rows = [(name, number(tested[name]), number(value)) for name, value in moved.items()]
-    where = "" if s["threshold"] is None else f", at threshold {s['threshold']!r}"
-    note = f"The same rows{where}, re-weighted to each class's share in production."
-    return [note, Table([("metric", "these rows", "production"), *rows])]
+def _left_out(rows: Sequence[Any], what: str) -> Blocks:
+    if len(rows) > MOST_ROWS:
+        yield f"{len(rows) - MOST_ROWS:,} more {what} are in the JSON and CSV forms of the report."
 
 
-def _cost(cost: Data, s: Data) -> list[Block]:
-    prices = ", ".join(f"{cell} {price:g}" for cell, price in cost.get("prices", {}).items())
-    lines = [f"Each costs: {prices}." if prices else "A mistake that is not listed costs 1."]
-    if cost["total"] is not None:
-        where = "as predicted" if s["threshold"] is None else f"at threshold {s['threshold']!r}"
-        lines.append(f"The total is {number(cost['total'])} {where}.")
-    if best := cost.get("cheapest"):
-        lines.append(
-            f"The least is {number(best['value'])}, at threshold {best['threshold']!r}, "
-            "which was tuned on these rows."
-        )
-    return [lines]
-
-
-def _coverage(levels: list[Data], _: Data) -> list[Block]:
-    if not levels:
-        return ["At no confidence is the model 90% accurate."]
-    rows = [{**level, "required": f"{level['required']:.0%}"} for level in levels]
-    for row in rows:
-        row["threshold"] = repr(row["threshold"]) if row["deferred"] else "any"
-    return [
-        "From this confidence up the model can act alone, deferring the rest to a person. "
-        "The thresholds were tuned on these rows.",
-        _records(rows, ("required", "threshold", "coverage", "accuracy", "deferred"), left=2),
-    ]
-
-
-def _suspects(found: Data, _: Data) -> list[Block]:
-    note = (
-        f"Rows flagged for review: {found['flagged']:,}. Some will be hard rather than wrong. "
-        "Below are the labels that the model disputes most, with a margin of -1 for certainty."
-    )
-    rows = [{**row, "flagged": "yes" if row["flagged"] else "no"} for row in found["top"]]
-    key = "row" if all(row["id"] == row["row"] for row in rows) else "id"
-    note += " Rows count from 0." * (key == "row")
-    table = _records(rows, (key, "label", "preferred", "flagged", "margin"), left=4)
-    return [note, table] if found["top"] else ["The model disputes no label."]
-
-
-def _overrides(effect: Data, _: Data) -> list[Block]:
-    touched = [row for row in effect["per_class"] if row["fixed"] or row["broken"]]
-    touched.sort(key=lambda row: row["fixed"] - row["broken"])
-    text = (
-        "The rule changed {changed} rows: it fixed {fixed} and broke {broken}. Accuracy went "
-        "from {accuracy_before} to {accuracy_after} (p = {p_value})."
-    ).format(**{key: number(value) for key, value in effect.items() if key != "per_class"})
-    return [text, _records(touched, ("label", "fixed", "broken")), *_left_out(touched, "classes")]
-
-
-def _groups(groups: list[Data], s: Data) -> list[Block]:
-    names = [name for name in _BY_GROUP if name in s["metrics"]][:5]
-    table = _records([{**group["metrics"], **group} for group in groups], ("group", "n", *names))
-    gaps: list[Block] = [[gap["text"] for gap in s["gaps"]]] if s["gaps"] else []
-    return [table, *_left_out(groups, "groups"), *gaps]
-
-
-_OPTIONAL: dict[str, tuple[str, Any]] = {
-    "reweighted": ("at the production mix", _reweighted),
-    "cost": ("cost", _cost),
-    "coverage": ("acting alone", _coverage),
-    "suspects": ("suspected mislabels", _suspects),
-    "overrides": ("effect of the overrides", _overrides),
-    "groups": ("by group", _groups),
-}
+def _shown(value: Any) -> str:
+    return "" if value is None else number(value)

@@ -1,21 +1,22 @@
-"""One model's column, reduced to whichever values it supports."""
+"""The four kinds of model output, each reduced to whichever core values it supports."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from operator import not_
 from typing import Any
 
 from .._core import BinaryConfusion, ClassProbabilities, ConfusionMatrix, MultiLabelConfusion, Sweep
-from .._core.errors import InputError
-from .._core.inputs import all_floats
-from .._core.metric import canonical
-from .._core.names import lookup, name_of, score_metric, split_average
+from .._core.confidence import confidence_as_scores
+from .._core.errors import InputError, MetricsWarning
+from .._core.labels import inverted
+from .._core.names import full_name, lookup, score_metric, split_average
 from .._core.pairs import regroup
-from .._core.scored_rows import rank
 from .._core.text import listed, quoted
-from .._diagnosis.scores import default_threshold
+from .._core.thresholded import _SAME_AT_EVERY_THRESHOLD
+from .._diagnosis import Coverage, coverage
 from .._diagnosis.suspects import Review
 from .._stats import calibration
 
@@ -27,122 +28,217 @@ class Truth:
     y_true: list[Any]
     weights: list[float] | None
     labels: list[Any] | None
-    multilabel: bool
     mask: bytearray | None = None
     positive: Any = None
     negative: Any = None
-    is_part: bool = False  # A group takes the threshold of the whole, even if that has none.
+    against_rest: bool = False  # Whether the negative side pools several classes.
+
+    @property
+    def n(self) -> int:
+        """The number of rows, less those of weight zero."""
+        return len(self.y_true) - (self.weights.count(0) if self.weights else 0)
 
     def part(self, rows: Sequence[int]) -> Truth:
-        mask = self.mask and bytearray(pick(self.mask, rows))
-        y_true, weights = pick(self.y_true, rows), pick(self.weights, rows)
-        return replace(self, y_true=y_true, weights=weights, mask=mask, is_part=True)
-
-
-def pick(column: Any, rows: Sequence[int]) -> Any:
-    return None if column is None else [column[row] for row in rows]
+        mask = self.mask and bytearray(_pick(self.mask, rows))
+        y_true, weights = _pick(self.y_true, rows), _pick(self.weights, rows)
+        return replace(self, y_true=y_true, weights=weights, mask=mask)
 
 
 class Model:
-    """`confusion` is at `threshold` or, with none, from the predicted labels."""
+    """What a report reads from a model. A value that its output cannot give is None."""
 
-    def __init__(
-        self,
-        truth: Truth,
-        *,
-        y_pred: list[Any] | None = None,
-        scores: list[float] | None = None,
-        confidence: list[float] | None = None,
-        probabilities: ClassProbabilities | None = None,
-        threshold: float | None = None,
-    ) -> None:
-        self.truth, self.y_pred, self.scores = truth, y_pred, scores
-        self.confidence, self.probabilities = confidence, probabilities
-        self.sweep: Sweep | None = None
-        self.confusion: BinaryConfusion | None = None
-        self.matrix: Any = probabilities and probabilities.matrix  # Or a MultiLabelConfusion.
-        mask, weights = truth.mask, truth.weights
-        if y_pred is not None:
-            count = (
-                MultiLabelConfusion.from_sets if truth.multilabel else ConfusionMatrix.from_labels
-            )
-            self.matrix = count(truth.y_true, y_pred, labels=truth.labels, weights=weights)
-        if mask and scores:
-            self.sweep = Sweep._of(rank(mask, scores, all_floats(scores), weights), truth.positive)
-            if threshold is None and y_pred is None and not truth.is_part:
-                threshold = default_threshold(self.sweep)
-        self.threshold = threshold if self.sweep else None
-        if self.sweep and threshold is not None:
-            self.confusion = self.sweep.at(threshold)
-            sides = truth.positive, truth.negative
-            cells = zip([(true, pred) for pred in sides for true in sides], self.confusion._counts)
-            self.matrix = ConfusionMatrix._of(regroup(sides, cells, self.sweep._whole))
-        elif mask and self.matrix:
-            total = self.matrix.total
-            absent = BinaryConfusion._of((total * 0,) * 3 + (total,), truth.positive)
-            self.confusion = self.matrix.per_class.get(truth.positive, absent)
+    truth: Truth
+    scores: list[float] | None = None  # For the positive class.
+    sweep: Sweep | None = None  # Of those scores.
+    threshold: float | None = None
+    # The decisions: at the threshold if there is one, and otherwise as the model predicted.
+    confusion: BinaryConfusion | None = None  # The positive class against the rest.
+    matrix: Any = None  # Every class: a ConfusionMatrix or a MultiLabelConfusion.
 
-    def part(self, truth: Truth, rows: Sequence[int]) -> Model:
+    def _rank(self, scores: list[float]) -> None:
+        truth = self.truth
+        assert truth.mask
+        self.scores = scores
+        self.sweep = Sweep._of_rows(truth.mask, scores, truth.weights, truth.positive)
+
+    def decide_at(self, threshold: float | None) -> None:
+        """Take the decisions from the scores, if there are scores and a threshold."""
+        if not self.sweep or threshold is None:
+            return
+        self.threshold = threshold
+        self.confusion = c = self.sweep.at(threshold)
+        yes, no = self.truth.positive, self.truth.negative
+        cells = [((yes, yes), c.tp), ((no, yes), c.fp), ((yes, no), c.fn), ((no, no), c.tn)]
+        self.matrix = ConfusionMatrix._of(regroup((yes, no), cells, self.sweep._whole))
+
+    def part(self, rows: Sequence[int]) -> Model:
         """The same model, at the same threshold, on some of the rows."""
-        whole, part = self.probabilities, None
-        if whole:
-            by_class = [pick(column, rows) for column in whole._columns]
-            part = whole._of(whole.labels, pick(whole._truth, rows), by_class, truth.weights)
-        columns = {name: pick(getattr(self, name), rows) for name in ("y_pred", "scores")}
-        return Model(truth, **columns, probabilities=part, threshold=self.threshold)
+        part = self._on(self.truth.part(rows), rows)
+        part.decide_at(self.threshold)
+        return part
 
-    @property
-    def main(self) -> Any:
-        """The value that knows most about the model."""
-        return self.sweep or self.confusion or self.probabilities or self.matrix
+    def _on(self, truth: Truth, rows: Sequence[int]) -> Model:
+        raise NotImplementedError
 
     def value(self, metric: Any, label: Any = None) -> float:
+        """A metric, from the first of sweep, confusion and matrix that it applies to."""
         if self.sweep and label in (None, self.truth.positive):
             if metric == "ece":
                 return calibration(self.sweep).ece
-            if score_metric(metric):
+            if score_metric(metric) or not self.matrix:
                 return self.sweep.value(metric)
         if label is not None:
-            return self._of_class(metric, label)
-        if not self.sweep and not self.probabilities and (name := score_metric(metric)):
+            return _of_class(self.matrix.per_class, label, metric)
+        if name := score_metric(metric):
             raise InputError(f"{name} needs scores, and this model has only predicted labels.")
-        if self.sweep and not self.matrix:
-            if split_average(metric) or lookup(metric):
-                raise _no_threshold(metric)
-            return self.sweep.value(metric)
         if self.confusion and not split_average(metric):
             return self.confusion.value(metric)
-        result: float = (self.probabilities or self.matrix).value(metric)
+        result: float = self.matrix.value(metric)
         return result
 
-    def _of_class(self, metric: Any, label: Any) -> float:
-        if not self.matrix:
-            raise _no_threshold(metric)
-        needs_scores = self.probabilities and score_metric(metric)
-        per_class = (self.probabilities if needs_scores else self.matrix).per_class  # type: ignore[union-attr]
-        if label not in per_class:
-            raise InputError(f"There is no class {quoted(label)}, only {listed(per_class)}.")
-        result: float = per_class[label].value(metric)
-        return result
+    def coverage(self) -> Coverage | None:
+        """Accuracy on the rows that the model is surest of, if it predicts with a confidence."""
+        return None
 
     def review(self) -> Review | None:
-        """The rows as suspects, if the model says how sure it is."""
-        truth = self.truth
-        if self.probabilities:
-            return Review.of_probabilities(self.probabilities)
-        if self.confidence and 0 <= min(self.confidence) <= max(self.confidence) <= 1:
-            return Review.of_confidence(truth.y_true, self.y_pred, self.confidence, truth.weights)
-        if truth.mask and self.scores and self.sweep and self.sweep._holds_probabilities:
-            by_class = [self.scores, [1 - score for score in self.scores]]
-            sides, rows = [truth.positive, truth.negative], list(map(int, map(not_, truth.mask)))
-            return Review.of_probabilities(
-                ClassProbabilities._of(sides, rows, by_class, truth.weights)
-            )
+        """The rows as suspects, if the model gives probabilities."""
         return None
 
 
-def _no_threshold(metric: Any) -> InputError:
-    return InputError(
-        f"{canonical(name_of(metric))} needs a threshold, and the scores are not probabilities, "
-        "so 0.5 means nothing. Give a threshold that was chosen on other rows."
-    )
+class Scores(Model):
+    """A score for the positive class, on any scale."""
+
+    scores: list[float]
+    sweep: Sweep
+
+    def __init__(self, truth: Truth, scores: list[float]) -> None:
+        self.truth = truth
+        self._rank(scores)
+
+    def _on(self, truth: Truth, rows: Sequence[int]) -> Model:
+        return Scores(truth, _pick(self.scores, rows))
+
+    def value(self, metric: Any, label: Any = None) -> float:
+        name = full_name(metric)
+        of_decisions = split_average(metric) or lookup(metric)
+        of_other_class = label not in (None, self.truth.positive)
+        needs_threshold = of_other_class or (of_decisions and name not in _SAME_AT_EVERY_THRESHOLD)
+        if needs_threshold and self.threshold is None:
+            raise InputError(
+                f"{name} needs a threshold, and the scores are not probabilities, "
+                "so 0.5 means nothing. Give a threshold that was chosen on other rows."
+            )
+        return super().value(metric, label)
+
+    def review(self) -> Review | None:
+        truth = self.truth
+        if not (truth.mask and self.sweep._holds_probabilities):
+            return None
+        sides, side_of_row = [truth.positive, truth.negative], list(inverted(truth.mask))
+        by_side = [self.scores, [1 - score for score in self.scores]]
+        both = ClassProbabilities._of(sides, side_of_row, by_side, truth.weights)
+        return Review.of_probabilities(both)
+
+
+class Labels(Model):
+    """A predicted label, perhaps with the confidence in it. For two classes, that is a score."""
+
+    def __init__(self, truth: Truth, y_pred: list[Any], confidence: Any = None) -> None:
+        self.truth, self.y_pred, self.confidence = truth, y_pred, confidence
+        self.matrix = ConfusionMatrix.from_labels(
+            truth.y_true, y_pred, labels=truth.labels, weights=truth.weights
+        )
+        if truth.mask:
+            zero = 0 if self.matrix._whole else 0.0
+            absent = BinaryConfusion._of((zero, zero, zero, self.matrix.total), truth.positive)
+            self.confusion = self.matrix.per_class.get(truth.positive, absent)
+            if confidence and not truth.against_rest:
+                self._rank(confidence_as_scores(y_pred, confidence, truth.positive))
+
+    def _on(self, truth: Truth, rows: Sequence[int]) -> Model:
+        part = Labels(truth, _pick(self.y_pred, rows))
+        if self.scores:
+            part._rank(_pick(self.scores, rows))
+        return part
+
+    def right(self) -> list[bool]:
+        """Whether each row is right. With a positive class, being on the right side is enough."""
+        truth = self.truth
+        if truth.mask:
+            return [(p == truth.positive) == true for true, p in zip(truth.mask, self.y_pred)]
+        return [true == p for true, p in zip(truth.y_true, self.y_pred)]
+
+    def coverage(self) -> Coverage | None:
+        if not self.confidence:
+            return None
+        return coverage(self.truth.y_true, self.y_pred, self.confidence, weights=self.truth.weights)
+
+    def review(self) -> Review | None:
+        truth = self.truth
+        if not (self.confidence and 0 <= min(self.confidence) <= max(self.confidence) <= 1):
+            return None
+        with without_label_warnings():
+            return Review.of_confidence(truth.y_true, self.y_pred, self.confidence, truth.weights)
+
+
+class LabelSets(Model):
+    """A set of predicted labels."""
+
+    def __init__(self, truth: Truth, y_pred: list[Any]) -> None:
+        self.truth, self.y_pred = truth, y_pred
+        self.matrix = MultiLabelConfusion.from_sets(
+            truth.y_true, y_pred, labels=truth.labels, weights=truth.weights
+        )
+
+    def _on(self, truth: Truth, rows: Sequence[int]) -> Model:
+        return LabelSets(truth, _pick(self.y_pred, rows))
+
+
+class Probabilities(Model):
+    """A probability for each class. If one class is positive, its column is a score."""
+
+    def __init__(self, truth: Truth, chances: ClassProbabilities) -> None:
+        self.truth, self.chances, self.matrix = truth, chances, chances.matrix
+        if truth.mask:
+            self._rank(list(chances._columns[chances.labels.index(truth.positive)]))
+
+    def _on(self, truth: Truth, rows: Sequence[int]) -> Model:
+        whole = self.chances
+        by_class = [_pick(column, rows) for column in whole._columns]
+        part = whole._of(whole.labels, _pick(whole._truth, rows), by_class, truth.weights)
+        return Probabilities(truth, part)
+
+    def value(self, metric: Any, label: Any = None) -> float:
+        if label is None and (split_average(metric) or not self.sweep):
+            return self.chances.value(metric)
+        if label is not None and score_metric(metric):
+            return _of_class(self.chances.per_class, label, metric)
+        return super().value(metric, label)
+
+    def coverage(self) -> Coverage | None:
+        if self.sweep:  # It is reported as scores.
+            return None
+        columns = self.chances._truth, self.chances._predicted, self.chances._confidence
+        return coverage(*columns, weights=self.truth.weights)
+
+    def review(self) -> Review:
+        return Review.of_probabilities(self.chances)
+
+
+@contextmanager
+def without_label_warnings() -> Iterator[None]:
+    """Every count of the labels would warn of the same slip, so `evaluate` does it, once."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The labels .* differ only|y_pred holds", MetricsWarning)
+        yield
+
+
+def _pick(column: Any, rows: Sequence[int]) -> Any:
+    return None if column is None else [column[row] for row in rows]
+
+
+def _of_class(per_class: Mapping[Any, Any], label: Any, metric: Any) -> float:
+    if label not in per_class:
+        raise InputError(f"There is no class {quoted(label)}, only {listed(per_class)}.")
+    result: float = per_class[label].value(metric)
+    return result

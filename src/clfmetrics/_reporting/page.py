@@ -14,7 +14,7 @@ from .._core.text import html_table, number, printable
 from .._decision import Cost, choose_threshold
 from .._decision.rounding import threshold_for
 from .layout import Block, Section, Table, titled
-from .model import Model
+from .model import LabelSets, Model
 
 MOST_MODELS_DRAWN = 6
 _STOPS = 200  # For each class's quantiles, and again for even steps of probability.
@@ -145,7 +145,7 @@ def _together(models: dict[str, Model]) -> str:
 def _classes(heading: str, model: Model) -> str:
     matrix = model.matrix
     many = len(matrix.labels) > 12  # Fewer are easier to find in their own order.
-    figures = [] if model.truth.multilabel else [plot.confusion(matrix, cluster=many)]
+    figures = [] if isinstance(model, LabelSets) else [plot.confusion(matrix, cluster=many)]
     figures += [plot.per_class(matrix)] if matrix.labels else []
     return f"<section>{_heading(heading)}{_charts(figures, kind='whole')}</section>"
 
@@ -173,7 +173,7 @@ def _explorer(heading: str, model: Model, sweep: Sweep, cost: Cost | None) -> st
     charts = (plot.histogram, plot.thresholds, plot.roc, plot.pr, plot.gain)
     figures = [chart(sweep, threshold=start) for chart in charts]
     if cost and sweep.roc_auc >= 0 and cost.fp > cost.tn and cost.fn > cost.tp:
-        figures.append(plot.cost(sweep, costs=cost, threshold=start))
+        figures.append(plot.cost(sweep, cost=cost, threshold=start))
     if sweep._holds_probabilities:
         figures.append(plot.reliability(sweep))
     data, axes = json.dumps(stops, separators=(",", ":")), " ".join(("threshold", *_ON_AXES))

@@ -5,15 +5,19 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from .._core.errors import InputError
 from .._core.files import write_atomically
+from .._core.options import check_option
+from .._core.storage import strict
 from .._core.text import listed, quoted
-from .formats import as_markdown, as_text, csv_text, figure_rows, strict
+from .formats import as_markdown, as_text, csv_text, figure_rows
 from .layout import Section, headline, sections
+from .measures import fields
 from .model import Model
+from .summary import SUSPECT
 
 if TYPE_CHECKING:
     from .._core.confusion import MetricLike
@@ -38,7 +42,7 @@ class Report:
     _models: dict[str, Model]
     _ids: list[Any] | None
     _cost: Any
-    _notes: tuple[Section, ...] = field(default=())
+    _notes: tuple[Section, ...] = ()
 
     @property
     def models(self) -> list[str]:
@@ -56,8 +60,9 @@ class Report:
 
     def render(self, format: str = "text") -> str:
         """The report as "text", "markdown", "json", "csv" or "html"."""
+        check_option("format", format, *_SUFFIXES.values())
         if format == "json":
-            return json.dumps(self.to_dict(), indent=1)
+            return json.dumps(self.to_dict(), indent=2)
         if format == "csv":
             return csv_text(figure_rows(self._data))
         title, parts = headline(self._data), sections(self._data, self._models, self._notes)
@@ -65,8 +70,6 @@ class Report:
             from .page import as_page
 
             return as_page(title, list(parts), self._models, self._cost)
-        if format not in ("text", "markdown"):
-            raise InputError(f"format is {quoted(format)}. Use {listed(_SUFFIXES.values())}.")
         return (as_text if format == "text" else as_markdown)(title, parts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -79,10 +82,10 @@ class Report:
         review = next(filter(None, (each.review() for each in named)), None)
         if review is None:
             raise InputError("Suspects need probabilities, or a confidence from 0 to 1. Pass one.")
-        names = ("id", "row", "label", "preferred", "margin", "flagged")
-        suspects = review.ranked(self._ids, sum(margin < 0 for margin in review.margins))
-        rows = [(s.id, s.row, s.label, s.preferred, s.margin, int(s.flagged)) for s in suspects]
-        write_atomically(path, csv_text([names, *rows]))
+        most = sum(margin < 0 for margin in review.margins)  # Too many, if some have no weight.
+        suspects = [suspect for suspect in review.ranked(self._ids, most) if suspect.margin < 0]
+        rows = ({**fields(s, SUSPECT), "confident": int(s.confident)}.values() for s in suspects)
+        write_atomically(path, csv_text([SUSPECT.split(), *rows]))
 
     def _model(self, name: str | None) -> Model:
         if name is None and len(self._models) == 1:

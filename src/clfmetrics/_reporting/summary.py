@@ -1,62 +1,63 @@
-"""Every figure of a report, as the plain data that becomes its JSON."""
+"""A whole report as plain data: each model's measures, and the parts that the caller asked for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
-from math import fsum
+from dataclasses import replace
+from itertools import compress, repeat
+from math import fsum, isnan
+from operator import gt
 from typing import Any
 
-from .._core import BinaryConfusion, InputError, MultiLabelConfusion, storage
-from .._core.metric import BY_NAME
-from .._core.names import AVERAGES
+from .._core import BinaryConfusion, InfeasibleError, InputError, MultiLabelConfusion, storage
 from .._core.text import quoted
-from .._decision import Choice, Cost, choose_threshold
-from .._diagnosis import coverage, diagnose, group_gaps, mixes, override_effect
-from .._stats import baseline_test, calibration, closed_form, compare_labels, paired_delong
-from .model import Model
+from .._decision import Cost, choose_threshold
+from .._diagnosis import group_gaps, override_effect, reweighted
+from .._stats import Comparison, baseline_test, calibration, paired_delong
+from .._stats.comparing import _mcnemar
+from .._stats.measuring import row_count
+from .._stats.results import comparison
+from .measures import PER_CLASS, Data, averages, fields, measure, tuned
+from .model import Labels, LabelSets, Model
 
-Data = dict[str, Any]
-
-PER_CLASS = ("precision", "recall", "f1")
-ORDERS: dict[str, Callable[[Data], float]] = {
-    "worst": lambda row: row["f1"] if row["f1"] == row["f1"] else 2,
-    "label": lambda row: 0,
-    "support": lambda row: -row["support"],
-}
-_TWO_CLASS = tuple(dict.fromkeys(metric.name for metric in BY_NAME.values()))
-AREAS = ("roc_auc", "average_precision")
-LOSSES = ("log_loss", "brier", "ece")
-_MOST_CLASSES_PAIRED = 100  # One-against-one AUC costs a step for each pair.
+SUSPECT = "id row label preferred margin confident"
+_REQUIRED_ACCURACIES = (0.9, 0.95, 0.99)
+_MOST_SUSPECTS = 10
+_LEVEL = 0.95
 
 
 def summarise(
-    models: dict[str, Model], segments: dict[Any, list[int]] | None, ids: Any, before: Any,
-    mix: Any, cost: Any, sort: str,
-) -> Data:  # fmt: skip
-    truth = next(iter(models.values())).truth
-    parts = {group: (truth.part(rows), rows) for group, rows in (segments or {}).items()}
+    models: dict[str, Model],
+    *,
+    segments: dict[Any, list[int]] | None,
+    ids: list[Any] | None,
+    before: list[Any] | None,
+    mix: Any,
+    cost: Any,
+    sort: str,
+) -> Data:
     summaries = {}
     for name, model in models.items():
-        summaries[name] = summary = {**_measure(model, sort, mix), **_extras(model, ids)}
+        summary = {**measure(model, sort, mix), **_details(model), **_triage(model, ids)}
         if mix is not None:
             summary["reweighted"] = _reweighted(model, mix)
         if cost is not None:
             summary["cost"] = _cost(model, cost)
-        if before is not None and model.y_pred:
-            effect = override_effect(truth.y_true, before, model.y_pred, weights=truth.weights)
-            summary["overrides"] = {
-                **{key: getattr(effect, key) for key in ("fixed", "broken", "changed", "p_value")},
-                "per_class": [{"label": k, **vars(e)} for k, e in effect.per_class.items()],
-                "accuracy_before": effect.before.accuracy,
-                "accuracy_after": effect.after.accuracy,
-            }
-        if parts:
-            summary.update(_groups({g: model.part(*part) for g, part in parts.items()}, sort))
+        if before is not None and isinstance(model, Labels):
+            summary["overrides"] = _overrides(model, before)
+        if segments:
+            parts = {group: model.part(rows) for group, rows in segments.items()}
+            summary["groups"] = [
+                {"group": group, "n": part.truth.n, **measure(part, sort)}
+                for group, part in parts.items()
+            ]
+            summary["gaps"] = _gaps(model, parts)
+        summaries[name] = summary
+    truth = next(iter(models.values())).truth
     return {
         **storage.header("report"),
-        "n": len(truth.y_true),
+        "n": truth.n,
         "weighted": truth.weights is not None,
         "positive": truth.positive,
         "models": summaries,
@@ -64,102 +65,38 @@ def summarise(
     }
 
 
-def _measure(model: Model, sort: str, mix: Any = None) -> Data:
-    """What is measured alike on all the rows and on a group."""
-    sweep, confusion, matrix = model.sweep, model.confusion, model.matrix
-    metrics: Data = {}
-    data: Data = {"threshold": model.threshold, "metrics": metrics, "intervals": {}, "baseline": {}}
-
-    def add(value: Any, names: Iterable[str]) -> None:
-        metrics.update({name: value.value(name) for name in names})
-        data["intervals"].update(_intervals(value, names))
-
-    if sweep:
-        add(sweep, AREAS)
-        data["baseline"] = dict(zip(AREAS, (0.5, sweep.value("prevalence"))))
-        if sweep._ranking.positives:
-            data["best_f1"] = _tuned(choose_threshold(sweep, maximize="f1"))
-    if confusion:
-        add(confusion, _TWO_CLASS)
-        p, q = confusion.positives, confusion.negatives
-        guess = BinaryConfusion._of((p, q, p * 0, q * 0) if p > q else (p * 0, q * 0, p, q))
-        data["baseline"].update({name: guess.value(name) for name in _TWO_CLASS})
-    elif isinstance(matrix, MultiLabelConfusion):
-        metrics.update(exact_match=matrix.exact_match, hamming_loss=matrix.hamming_loss)
-    elif matrix:
-        add(matrix, ("accuracy", "majority_accuracy", "balanced_accuracy", "mcc", "kappa"))
-        data["baseline"] = {"accuracy": matrix.majority_accuracy, "mcc": 0.0, "kappa": 0.0}
-    if matrix and model.threshold is None:
-        kinds = (*AVERAGES, "samples") if model.truth.multilabel else AVERAGES
-        for how, name in ((how, name) for how in kinds for name in PER_CLASS):
-            metrics[f"{how}_{name}"] = matrix.average(name, how, undefined=0)  # Their worst value.
-        rows = [
-            {
-                "label": label,
-                "support": c.positives,
-                **{name: c.value(name) for name in PER_CLASS},
-                "intervals": _intervals(c, PER_CLASS),
-            }
-            for label, c in matrix.per_class.items()
-        ]
-        data["per_class"] = sorted(rows, key=ORDERS[sort])
-    if (chances := model.probabilities) and not sweep:
-        for how, name in ((how, name) for how in ("macro", "weighted") for name in AREAS):
-            metrics[f"{how}_{name}"] = chances.average(name, how, undefined=0)
-        names = [f"top{k}_accuracy" for k in (2, 3, 5) if k < len(chances.labels)]
-        names += ["ovo_roc_auc"] * (len(chances.labels) <= _MOST_CLASSES_PAIRED)
-        metrics.update({name: chances.value(name) for name in (*names, "log_loss", "brier")})
-    findings = diagnose(model.main, mix=mix, threshold=model.threshold)
-    if confusion and model.y_pred and (sweep or len(matrix.labels) > 2):
-        # The labels decide here, so they, not a threshold, are held against the baseline.
-        stale = ("no_better_than_baseline", "default_threshold_poor") if sweep else ()
-        findings = [finding for finding in findings if finding.code not in stale]
-        known = {finding.code for finding in findings}
-        findings += [f for f in diagnose(confusion if sweep else matrix) if f.code not in known]
-    data["findings"] = [dict(vars(finding)) for finding in findings]
+def _details(model: Model) -> Data:
+    data: Data = {}
+    if model.matrix and not isinstance(model, LabelSets):
+        with suppress(InputError):  # Fractional weights allow no test.
+            test = baseline_test(model.confusion or model.matrix)
+            data["baseline_test"] = {**fields(test, "accuracy baseline p_value"), "text": str(test)}
+        if model.threshold is None:
+            pairs = model.matrix.most_confused()
+            data["most_confused"] = [fields(pair, "true predicted count") for pair in pairs]
+    if model.sweep and model.sweep._holds_probabilities:
+        fit = calibration(model.sweep)
+        data["calibration"] = {
+            "bins": [fields(each, "low high count predicted observed") for each in fit.bins],
+            **fields(fit, "ece brier brier_baseline log_loss log_loss_baseline"),
+        }
     return data
 
 
-def _intervals(value: Any, names: Iterable[str]) -> Data:
-    found = ((name, closed_form(value, name)) for name in names)
-    fields = ("low", "high", "level", "method")
-    return {name: {key: getattr(it, key) for key in fields} for name, it in found if it}
-
-
-def _tuned(choice: Choice) -> Data:
-    metrics = {name: choice.confusion.value(name) for name in _TWO_CLASS}
-    return {"threshold": choice.threshold, "value": choice.value, "metrics": metrics}
-
-
-def _extras(model: Model, ids: Any) -> Data:
-    """What is measured on all the rows only."""
-    sweep, matrix, truth = model.sweep, model.matrix, model.truth
-    data: Data = {}
-    if matrix and not truth.multilabel:
-        with suppress(InputError):  # Fractional weights allow no test.
-            data["baseline_test"] = asdict(baseline_test(model.confusion or matrix))
-        if model.threshold is None:
-            data["most_confused"] = [dict(vars(pair)) for pair in matrix.most_confused()]
-    if sweep and sweep._holds_probabilities:
-        data["calibration"] = asdict(calibration(sweep))
-    if sweep:
-        return data
-    chances = model.probabilities
-    if chances:
-        triage = coverage(
-            chances._truth, chances._predicted, chances._confidence, weights=truth.weights
-        )
-    elif model.confidence and model.y_pred:
-        triage = coverage(truth.y_true, model.y_pred, model.confidence, weights=truth.weights)
-    else:
-        return data
-    data["coverage"] = []
-    for required in (0.9, 0.95, 0.99):
-        if triage._accurate_cuts(required):
-            data["coverage"].append({"required": required, **vars(triage.at_accuracy(required))})
+def _triage(model: Model, ids: list[Any] | None) -> Data:
+    """For predictions with a confidence: which rows to leave to a person, or to label again."""
+    triage = model.coverage()
+    if triage is None:
+        return {}
+    data: Data = {"coverage": []}
+    with suppress(InfeasibleError):  # No higher accuracy is within reach either.
+        for required in _REQUIRED_ACCURACIES:
+            level = triage.at_accuracy(required)
+            figures = fields(level, "threshold coverage accuracy automated deferred")
+            data["coverage"].append({"required": required, **figures})
     if review := model.review():
-        top = [dict(vars(row)) for row in review.ranked(ids, 10) if row.margin < 0]
-        data["suspects"] = {"flagged": review.flagged, "top": top}
+        top = [fields(row, SUSPECT) for row in review.ranked(ids, _MOST_SUSPECTS) if row.margin < 0]
+        data["suspects"] = {"confident": review.confident, "top": top}
     return data
 
 
@@ -168,80 +105,107 @@ def _reweighted(model: Model, mix: Any) -> Data:
     if two := model.sweep or model.confusion:
         if not (two.positives and two.negatives):
             return {}
-        given = mixes._checked(mix, [model.truth.positive])
-        share = given[model.truth.positive] / (1 if mixes._partial(given) else fsum(given.values()))
-        sources = (model.sweep, AREAS), (model.confusion, ("accuracy", *PER_CLASS))
-        moved = [(value.at_prevalence(share), names) for value, names in sources if value]
-        return {"prevalence": share, **{n: v.value(n) for v, names in moved for n in names}}
-    if model.truth.multilabel:  # Each label has its own share, so only their average is known.
+        data: Data = {}
+        if model.sweep:
+            ranked = reweighted(model.sweep, mix)
+            data.update(fields(ranked, "prevalence roc_auc average_precision"))
+        if model.confusion:
+            moved = reweighted(model.confusion, mix)
+            data.update(fields(moved, "prevalence accuracy precision recall f1"))
+        return data
+    if isinstance(model, LabelSets):  # Each label has its own share, so only averages are known.
         shares = dict(mix.items())
         each = [
             c.at_prevalence(shares[label]) if label in shares and c.positives and c.negatives else c
             for label, c in model.matrix.per_class.items()
             if c.positives or c.flagged
         ]
-        values = {name: [c.value(name) for c in each] for name in PER_CLASS if each}
-        return {f"macro_{n}": fsum(x for x in v if x == x) / len(v) for n, v in values.items()}
-    matrix = mixes.many_classes(model.matrix, mix)[1]
-    averages = {f"macro_{name}": matrix.average(name, undefined=0) for name in PER_CLASS}
-    return {"accuracy": matrix.accuracy, **averages}
+        values = {f"macro_{name}": [c.value(name) for c in each] for name in PER_CLASS if each}
+        return {n: fsum(x for x in v if not isnan(x)) / len(v) for n, v in values.items()}
+    matrix = reweighted(model.matrix, mix)
+    return {"accuracy": matrix.accuracy, **averages(matrix, ["macro"], PER_CLASS)}
 
 
 def _cost(model: Model, cost: Any) -> Data:
     if not isinstance(cost, Cost):
-        if not hasattr(cost, "keys") or {"fp", "fn"}.intersection(cost.keys()):
-            raise InputError(
-                f"cost is {quoted(cost)}. Pass a Cost, such as Cost(fp=1, fn=20), or a dictionary "
-                "from (true, predicted) pairs to numbers."
-            )
-        if not model.matrix:
-            raise InputError(
-                "A cost for each pair needs predicted labels or a threshold. Give one."
-            )
-        return {"total": model.matrix.cost(cost, default=1), "unlisted_mistake": 1}
+        return _cost_of_pairs(model, cost)
     if not (model.sweep or model.confusion):
         raise InputError("A Cost needs a positive class. Name one, or give a cost for each pair.")
     data: Data = {"prices": cost._prices, "total": model.confusion and cost(model.confusion)}
     if model.sweep:
         cheapest = choose_threshold(model.sweep, minimize=cost)
-        data["cheapest"] = {**_tuned(cheapest), "savings": cheapest.savings}
+        data["cheapest"] = {**tuned(cheapest), "savings": dict(cheapest.savings)}
     return data
 
 
-def _groups(parts: dict[Any, Model], sort: str) -> Data:
-    rows = [{"group": g, "n": len(m.truth.y_true), **_measure(m, sort)} for g, m in parts.items()]
-    values: dict[Any, Any] = {
-        group: m.confusion or m.sweep or m.matrix for group, m in parts.items()
+def _cost_of_pairs(model: Model, cost: Any) -> Data:
+    if not hasattr(cost, "keys") or {"fp", "fn"}.intersection(cost.keys()):
+        raise InputError(
+            f"cost is {quoted(cost)}. Pass a Cost, such as Cost(fp=1, fn=20), or a dictionary "
+            "from (true, predicted) pairs to numbers."
+        )
+    if not model.matrix:
+        raise InputError("A cost for each pair needs predicted labels or a threshold. Give one.")
+    return {"total": model.matrix.cost(cost, default=1), "unlisted_mistake": 1}
+
+
+def _overrides(model: Labels, before: list[Any]) -> Data:
+    effect = override_effect(model.truth.y_true, before, model.y_pred, weights=model.truth.weights)
+    classes = effect.per_class.items()
+    return {
+        **fields(effect, "fixed broken changed p_value"),
+        "per_class": [{"label": label, **fields(own, "fixed broken")} for label, own in classes],
+        "accuracy_before": effect.before.accuracy,
+        "accuracy_after": effect.after.accuracy,
     }
-    if next(
-        iter(parts.values())
-    ).truth.multilabel:  # Compared on exact matches, as hits and misses.
-        for group, value in values.items():
-            hits = value.exact_match * value.total
-            hits = round(hits) if isinstance(value.total, int) else hits
-            values[group] = BinaryConfusion._of((hits, hits * 0, value.total - hits, hits * 0))
-        gaps = [replace(gap, metric="exact_match") for gap in group_gaps(values, metrics="recall")]
+
+
+def _gaps(model: Model, parts: dict[Any, Model]) -> list[Data]:
+    if isinstance(model, LabelSets):
+        matches = {group: _exact_matches(part.matrix) for group, part in parts.items()}
+        gaps = [replace(gap, metric="exact_match") for gap in group_gaps(matches, metrics="recall")]
     else:
-        gaps = group_gaps(values)
-    described = [{**vars(g), "exceeds_chance": g.exceeds_chance, "text": str(g)} for g in gaps]
-    return {"groups": rows, "gaps": described}
+        gaps = group_gaps({g: p.confusion or p.sweep or p.matrix for g, p in parts.items()})
+    names = "metric best worst best_value worst_value difference p_value exceeds_chance"
+    return [{**fields(gap, names), "text": str(gap)} for gap in gaps]
+
+
+def _exact_matches(sets: MultiLabelConfusion) -> BinaryConfusion:
+    """A confusion whose recall is the share of rows that match exactly."""
+    hits, zero = sets.exact_match * sets.total, 0.0
+    if isinstance(sets.total, int):
+        hits, zero = round(hits), 0
+    return BinaryConfusion._of((hits, zero, sets.total - hits, zero))
 
 
 def _comparisons(models: dict[str, Model]) -> Iterator[Data]:
     """The first model of each kind against each of the others."""
-    scored = [name for name, model in models.items() if model.sweep]
-    labelled = [name for name, model in models.items() if model.y_pred]
-    for first, other in [(names[0], b) for names in (scored, labelled) for b in names[1:]]:
-        a, b = models[first], models[other]
-        truth = a.truth
-        with suppress(InputError):  # Too few rows, or weights that are no sample size.
-            if a.sweep and b.sweep and a.scores and b.scores and truth.mask:
-                result = paired_delong(
-                    truth.mask, a.scores, b.scores, a.sweep, b.sweep, truth.weights
-                )
-            elif a.y_pred and b.y_pred and not (truth.weights or truth.multilabel):
-                result = compare_labels(truth.y_true, a.y_pred, b.y_pred, positive=truth.positive)
-            else:
-                continue
-            fields = {key: value for key, value in vars(result).items() if key[0] != "_"}
-            yield {"models": [first, other], **fields, "text": result.describe(first, other)}
+    scored = {name: model for name, model in models.items() if model.sweep}
+    labelled = {name: model for name, model in models.items() if isinstance(model, Labels)}
+    kinds: list[tuple[Any, Any]] = [(scored, _compare_areas), (labelled, _compare_accuracies)]
+    for kind, compare in kinds:
+        names = list(kind)
+        for other in names[1:]:
+            with suppress(InputError):  # Too few rows, or weights that are no sample size.
+                result = compare(kind[names[0]], kind[other])
+                yield {
+                    "models": [names[0], other],
+                    **fields(result, "estimate low high method level metric p_value a b"),
+                    "text": result.describe(names[0], other),
+                }
+
+
+def _compare_areas(a: Any, b: Any) -> Comparison:
+    return paired_delong(a.truth.mask, a.scores, b.scores, a.sweep, b.sweep, a.truth.weights)
+
+
+def _compare_accuracies(a: Labels, b: Labels) -> Comparison:
+    """McNemar's test, with whole weights as repeated rows."""
+    decided_a, decided_b = a.confusion or a.matrix, b.confusion or b.matrix
+    rows = row_count(decided_a)
+    right_a, right_b, weights = a.right(), b.right(), a.truth.weights or repeat(1)
+    wins = sum(compress(weights, map(gt, right_a, right_b)))
+    losses = sum(compress(weights, map(gt, right_b, right_a)))
+    ends, p_value = _mcnemar(int(wins), int(losses), rows, _LEVEL)
+    accuracies = decided_a.accuracy, decided_b.accuracy
+    return comparison("accuracy", *accuracies, ends, p_value, "mcnemar", _LEVEL)
