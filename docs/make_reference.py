@@ -16,6 +16,7 @@ from clfmetrics._core.fscore import f_beta
 from clfmetrics._core.matrix import OVERALL_METRICS
 from clfmetrics._core.metric import BY_NAME, HIGHER, LOWER, NEITHER
 from clfmetrics._core.names import AVERAGES, SCORE_ALIASES, SCORE_METRICS
+from clfmetrics._diagnosis.finding import CODES
 
 DOCS = Path(__file__).resolve().parent
 PINNED = DOCS.parent / "tests" / "public_api.txt"
@@ -67,19 +68,24 @@ TASKS = [
         "roc_auc average_precision log_loss brier",
     ),
     ("Two classes", "basics.md", "BinaryConfusion Sweep Curve"),
-    ("Many classes", "many-classes.md", "ConfusionMatrix ClassProbabilities MultiLabelConfusion"),
+    (
+        "Many classes",
+        "many-classes.md",
+        "ConfusionMatrix ConfusedPair ClassProbabilities MultiLabelConfusion",
+    ),
     ("More rows than fit in memory", "scale.md", "BinnedSweep"),
     (
         "Choosing a threshold",
         "thresholds.md",
-        "choose_threshold Choice Cost Rule rank_models cross_validate_threshold "
-        "cost_curves roc_hull",
+        "choose_threshold Choice Cost Rule RuleCheck ConstraintCheck rank_models ModelRanking "
+        "RankedModel cross_validate_threshold CrossValidation cost_curves CostCurves CostRange "
+        "roc_hull",
     ),
     (
         "Intervals, comparisons and calibration",
         "uncertainty.md",
         "interval Interval compare_scores compare_labels compare_independent Comparison "
-        "baseline_test BaselineTest calibration Calibration",
+        "baseline_test BaselineTest calibration Calibration CalibrationBin",
     ),
     ("Finding faults", "findings.md", "diagnose Finding suspected_mislabels Suspect"),
     (
@@ -198,8 +204,8 @@ def unexported_results(name, thing, public):
     return found
 
 
-def entry(name, thing, note=""):
-    lines = [f"- {code(spelt(name, thing))}{note}<br>{summary(thing)}".removesuffix("<br>")]
+def entry(name, thing):
+    lines = [f"- {code(spelt(name, thing))}<br>{summary(thing)}".removesuffix("<br>")]
     if inspect.isclass(thing):
         if fields(thing):
             lines.append(f"  - Fields: {code(*fields(thing))}.")
@@ -226,8 +232,6 @@ def api_sections():
         lines += [f"## {heading}", "", *([f"See [{page}]({page}).", ""] if page else [])]
         for name in names.split():
             lines += entry(name, public[name])
-            for result, cls in unexported_results(name, public[name], public.values()).items():
-                lines += entry(result, cls, " (returned, not imported)")
         lines.append("")
     return {"names": "\n".join(lines[:-1])}
 
@@ -244,10 +248,9 @@ def page(name):
 
 def python_surface():
     public = exported(clfmetrics, plot, compat, examples)
-    for name, thing in list(public.items()):
-        results = unexported_results(name, thing, public.values())
-        public |= {f"<{result}>": cls for result, cls in results.items()}
     for name, thing in public.items():
+        if results := unexported_results(name, thing, public.values()):
+            raise SystemExit(f"{name} returns {sorted(results)}, which must be exported too.")
         yield spelt(name, thing)
         if inspect.isclass(thing):
             operators = [o for o in OPERATORS if any(o in vars(base) for base in ours(thing))]
@@ -255,6 +258,7 @@ def python_surface():
             yield from (spelt(f"{name}.{member}", part) for member, part in members(thing).items())
             if issubclass(thing, Exception):
                 yield f"{name} is a {thing.__base__.__name__}"
+    yield from (f"finding {code}" for code in CODES)
     aliases = {**{a: m.name for a, m in BY_NAME.items()}, **{n: n for n in SCORE_METRICS}}
     for alias, name in {**aliases, **SCORE_ALIASES}.items():
         yield f"metric {name}" + f" as {alias}" * (alias != name)

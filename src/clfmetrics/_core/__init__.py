@@ -26,7 +26,7 @@ from .functions import (
     roc_auc,
     specificity,
 )
-from .matrix import ConfusionMatrix
+from .matrix import ConfusedPair, ConfusionMatrix
 from .multilabel import MultiLabelConfusion
 from .probabilities import ClassProbabilities
 from .sweep import Sweep
@@ -35,6 +35,7 @@ __all__ = [
     "BinaryConfusion",
     "BinnedSweep",
     "ClassProbabilities",
+    "ConfusedPair",
     "ConfusionMatrix",
     "Curve",
     "MultiLabelConfusion",

@@ -214,7 +214,7 @@ class ConfusionMatrix(Additive):
                 f"Ask for {ask}, or read per_class."
             )
         common = [f"{how}_{name}" for how in AVERAGES for name in ("precision", "recall", "f1")]
-        raise unknown(metric, [*OVERALL_METRICS, *common])
+        raise unknown(metric, [*OVERALL_METRICS, *common, "precision", "recall"])
 
     def normalized(self, by: str = "true") -> list[list[float]]:
         """The table as shares of each "true" row, each "predicted" column, or the "total".
