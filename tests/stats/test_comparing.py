@@ -20,7 +20,7 @@ from clfmetrics import (
     interval,
 )
 from clfmetrics._stats import paired_delong
-from clfmetrics._stats.comparing import _mcnemar
+from clfmetrics._stats.comparing import mcnemar
 from clfmetrics.examples import scored
 
 from .oracle import delong_variance, repeated, rows
@@ -109,7 +109,7 @@ def test_mcnemars_interval_and_test_agree():
     for wins in range(40):
         for losses in range(40):
             for others in (1, 10_000):
-                (low, high), p = _mcnemar(wins, losses, wins + losses + others, 0.95)
+                (low, high), p = mcnemar(wins, losses, wins + losses + others, 0.95)
                 assert (low <= 0 <= high) == (p > 0.05)
 
 

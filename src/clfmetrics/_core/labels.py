@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextvars import ContextVar
+
 from .errors import InputError, warn
 from .inputs import column, is_missing, missing_error, plain
 from .text import listed, quoted
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
 
 MAX_CLASSES = 100_000
 
+# Off while a report counts the same labels many times over. Each thread has its own.
+WARN_OF_SLIPS = ContextVar("WARN_OF_SLIPS", default=True)
+
 _ORDINARY = {str, int, bool}  # Never missing, and never a fraction.
 _BINARY_CODINGS = {frozenset({0, 1}), frozenset({-1, 1})}
 _SWAP_0_AND_1 = bytes.maketrans(b"\0\1", b"\1\0")
@@ -22,7 +27,7 @@ def mark_positives(named: dict[str, list[Any]], positive: Any) -> tuple[list[byt
     """For each column a mask, with a byte of 1 for each positive row; and the positive label."""
     positive = plain(positive)
     if positive is None or (type(positive) in (int, bool) and positive == 1):
-        masks = _zeros_and_ones(named.values())
+        masks = zeros_and_ones(named.values())
         if masks:
             has_rows = bool(masks[0])  # An empty shard takes no label, so that it adds to any.
             return masks, 1 if has_rows and positive is None else positive
@@ -33,7 +38,7 @@ def mark_positives(named: dict[str, list[Any]], positive: Any) -> tuple[list[byt
     return [bytearray(map(mark, values)) for values in named.values()], positive
 
 
-def _zeros_and_ones(columns: Iterable[list[Any]]) -> list[bytearray] | None:
+def zeros_and_ones(columns: Iterable[list[Any]]) -> list[bytearray] | None:
     """Labels that are already 0 and 1 are their own mask, built and checked wholly in C."""
     masks = []
     for values in columns:
@@ -106,8 +111,8 @@ def check_labels(
             f"{one} but {other}: labels of these two types never match. Convert them to one type."
         )
     check_class_count(len(union))
-    if not warn_of_lookalikes(union) and "y_true" in seen and "y_pred" in seen:
-        _warn_of_other_coding(seen["y_true"], seen["y_pred"], len(named["y_true"]))
+    if WARN_OF_SLIPS.get() and not warn_of_lookalikes(union) and {"y_true", "y_pred"} <= {*seen}:
+        warn_of_other_coding(seen["y_true"], seen["y_pred"], len(named["y_true"]))
     return in_order(union)
 
 
@@ -201,7 +206,7 @@ def warn_of_lookalikes(labels: Iterable[Any]) -> bool:
     return bool(alike)
 
 
-def _warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows: int) -> None:
+def warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows: int) -> None:
     """Warn of predictions written in other terms than the truth: "1.0" for "1", or -1 for 0."""
     strangers = [label for label in predicted if label not in true]
     if not strangers or min(len(true), len(predicted)) < 2 or rows < max(20, 2 * len(true)):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     Self = TypeVar("Self", bound="Thresholded")
 
-_SAME_AT_EVERY_THRESHOLD = ("positives", "negatives", "total", "prevalence", "majority_accuracy")
+SAME_AT_EVERY_THRESHOLD = ("positives", "negatives", "total", "prevalence", "majority_accuracy")
 
 
 class Thresholded(TwoClass):
@@ -122,7 +122,7 @@ class Thresholded(TwoClass):
 
     def _value_at_any_threshold(self, metric: MetricLike, known: Iterable[str]) -> float:
         found = lookup(metric)
-        if found and found.name in _SAME_AT_EVERY_THRESHOLD:
+        if found and found.name in SAME_AT_EVERY_THRESHOLD:
             return self._flag_nothing().value(metric)
         if found or callable(metric):
             raise InputError(

@@ -20,14 +20,14 @@ from .._core.inputs import (
     refuse_empty,
 )
 from .._core.labels import (
-    _warn_of_other_coding,
-    _zeros_and_ones,
     check_labels,
     distinct,
     listed_labels,
     one_is_positive,
     settle_positive,
     warn_of_lookalikes,
+    warn_of_other_coding,
+    zeros_and_ones,
 )
 from .._core.multilabel import indicated
 from .._core.options import check_option
@@ -206,7 +206,7 @@ def _truth(
         return Truth(y_true, weights, labels)
     positive = settle_positive(positive, classes)
     others = [label for label in classes if label != positive]
-    if positive == 1 and (own_mask := _zeros_and_ones([y_true])):  # Eight times as quick.
+    if positive == 1 and (own_mask := zeros_and_ones([y_true])):  # Eight times as quick.
         mask = own_mask[0]
     else:
         mask = bytearray(map({label: label == positive for label in classes}.__getitem__, y_true))
@@ -260,7 +260,7 @@ def _warn_of_slips(models: Collection[Model], seen: Seen, rows: int) -> None:
     labels = dict.fromkeys(label for own in seen.values() for label in own)
     if not warn_of_lookalikes(labels) and any(isinstance(model, Labels) for model in models):
         for coding in {frozenset(own): own for own in seen.values()}.values():
-            _warn_of_other_coding(seen["y_true"], coding, rows)
+            warn_of_other_coding(seen["y_true"], coding, rows)
     for model in models:
         if model.sweep and model.sweep._looks_like_labels and not isinstance(model, Labels):
             warn_if_labels(model.sweep)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,12 +9,12 @@ from typing import Any
 
 from .._core import BinaryConfusion, ClassProbabilities, ConfusionMatrix, MultiLabelConfusion, Sweep
 from .._core.confidence import confidence_as_scores
-from .._core.errors import InputError, MetricsWarning
-from .._core.labels import inverted
+from .._core.errors import InputError
+from .._core.labels import WARN_OF_SLIPS, inverted
 from .._core.names import full_name, lookup, score_metric, split_average
 from .._core.pairs import regroup
 from .._core.text import listed, quoted
-from .._core.thresholded import _SAME_AT_EVERY_THRESHOLD
+from .._core.thresholded import SAME_AT_EVERY_THRESHOLD
 from .._diagnosis import Coverage, coverage
 from .._diagnosis.suspects import Review
 from .._stats import calibration
@@ -122,7 +121,7 @@ class Scores(Model):
         name = full_name(metric)
         of_decisions = split_average(metric) or lookup(metric)
         of_other_class = label not in (None, self.truth.positive)
-        needs_threshold = of_other_class or (of_decisions and name not in _SAME_AT_EVERY_THRESHOLD)
+        needs_threshold = of_other_class or (of_decisions and name not in SAME_AT_EVERY_THRESHOLD)
         if needs_threshold and self.threshold is None:
             raise InputError(
                 f"{name} needs a threshold, and the scores are not probabilities, "
@@ -228,9 +227,11 @@ class Probabilities(Model):
 @contextmanager
 def without_label_warnings() -> Iterator[None]:
     """Every count of the labels would warn of the same slip, so `evaluate` does it, once."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The labels .* differ only|y_pred holds", MetricsWarning)
+    before = WARN_OF_SLIPS.set(False)
+    try:
         yield
+    finally:
+        WARN_OF_SLIPS.reset(before)
 
 
 def _pick(column: Any, rows: Sequence[int]) -> Any:

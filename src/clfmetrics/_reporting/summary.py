@@ -15,7 +15,7 @@ from .._core.text import quoted
 from .._decision import Cost, choose_threshold
 from .._diagnosis import group_gaps, override_effect, reweighted
 from .._stats import Comparison, baseline_test, calibration, paired_delong
-from .._stats.comparing import _mcnemar
+from .._stats.comparing import mcnemar
 from .._stats.measuring import row_count
 from .._stats.results import comparison
 from .measures import PER_CLASS, Data, averages, fields, measure, tuned
@@ -206,6 +206,6 @@ def _compare_accuracies(a: Labels, b: Labels) -> Comparison:
     right_a, right_b, weights = a.right(), b.right(), a.truth.weights or repeat(1)
     wins = sum(compress(weights, map(gt, right_a, right_b)))
     losses = sum(compress(weights, map(gt, right_b, right_a)))
-    ends, p_value = _mcnemar(int(wins), int(losses), rows, _LEVEL)
+    ends, p_value = mcnemar(int(wins), int(losses), rows, _LEVEL)
     accuracies = decided_a.accuracy, decided_b.accuracy
     return comparison("accuracy", *accuracies, ends, p_value, "mcnemar", _LEVEL)

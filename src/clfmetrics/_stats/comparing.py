@@ -134,7 +134,7 @@ def compare_labels(
     if isinstance(metric, str) and title(metric) in SAME_AS_ACCURACY:
         wins = sum(count for (true, x, y), count in cells.items() if x == true != y)
         losses = sum(count for (true, x, y), count in cells.items() if y == true != x)
-        ends, p = _mcnemar(wins, losses, len(rows[0]), level)
+        ends, p = mcnemar(wins, losses, len(rows[0]), level)
         return comparison(metric, first, second, ends, p, "mcnemar", level)
     read, pairs = reader(metric), matrices(cells, labels, random)
     differences = (read(view(x)) - read(view(y)) for x, y in pairs)
@@ -235,7 +235,7 @@ def _bootstrap(
     return comparison(metric, a, b, ends, p, "bootstrap", level)
 
 
-def _mcnemar(wins: int, losses: int, rows: int, level: float) -> tuple[Ends, float]:
+def mcnemar(wins: int, losses: int, rows: int, level: float) -> tuple[Ends, float]:
     """The exact test on rows that only one model gets right, and Bonett and Price's interval."""
     p = two_sided(wins, wins + losses, 0.5)
     middle, discordant = (wins - losses) / (rows + 2), (wins + losses + 2) / (rows + 2)
