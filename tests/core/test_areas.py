@@ -92,6 +92,11 @@ def test_ties_in_only_a_middle_band_of_a_large_input(monkeypatch, unit, start):
     }
 
 
+def test_over_a_thousand_positives_each_tied_with_a_negative():
+    sweep = sweep_of([(label, score, 2) for label in (0, 1) for score in range(1001)])
+    assert sweep.roc_auc == sweep.average_precision == 0.5
+
+
 def test_a_count_is_the_same_float_on_a_curve_and_at_its_threshold():
     draw = random.Random(0)
     sweep = sweep_of([(i % 2, i, draw.random()) for i in range(200)])

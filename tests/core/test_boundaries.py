@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import warnings
 
@@ -24,6 +25,8 @@ from clfmetrics import (
     specificity,
 )
 from clfmetrics._core import binned, labels, matrix
+from clfmetrics._core.files import write_atomically
+from clfmetrics._core.storage import store_number
 
 from ..oracle import cells, close
 
@@ -104,6 +107,13 @@ def test_every_average_checks_its_options(value, metric):
 
 
 REFUSALS = [
+    (lambda: f1([1, 1, 1], [1, 1, 0.83]), "y_pred[2] is 0.83, which looks like a score"),
+    (lambda: accuracy([int("1000"), "a"], ["a", 1000]), "y_pred[1] is 1000 but y_pred[0] is 'a'"),
+    (lambda: SHARES.average("LogLoss"), "Cannot average 'log_loss' over sweeps."),
+    (
+        lambda: MultiLabelConfusion.from_sets([[0.5, 2]], [[]], labels=[0.5]),
+        "y_true[0] holds 2, which is not in labels.",
+    ),
     (lambda: f1([1], [1], average="mean", positive=1), "There is no average named 'mean'."),
     (lambda: f1([0, 1], [0, 1], positive=math.nan), "positive is nan, which is not a label."),
     (
@@ -260,3 +270,16 @@ def test_an_absent_positive_label_draws_one_warning_not_two(score):
         warnings.simplefilter("always")
         assert math.isnan(score([5, 5], [5, 5], positive=6))
     assert [warning.category for warning in caught] == [MetricsWarning]
+
+
+def test_numbers_that_json_lacks():
+    assert list(map(store_number, [math.nan, math.inf, -math.inf])) == [None, "inf", "-inf"]
+
+
+def test_a_new_file_appears_only_once_it_is_whole_on_disk(tmp_path, monkeypatch):
+    path, synced = tmp_path / "new.txt", []
+    monkeypatch.setattr(
+        os, "fsync", lambda fd: synced.append((os.fstat(fd).st_size, path.exists()))
+    )
+    write_atomically(path, "four")
+    assert (synced, path.read_text()) == ([(4, False)], "four")

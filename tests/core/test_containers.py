@@ -38,6 +38,9 @@ class Series(Array):
     def keys(self):
         return self.index
 
+    def to_numpy(self):
+        raise AssertionError("This could turn integers into floats.")
+
 
 class Frame:
     def __init__(self, columns, rows, index=(0, 1)):
@@ -111,11 +114,21 @@ def test_rows_are_never_paired_across_different_indexes(call):
 def test_the_columns_of_a_frame_are_matched_by_name():
     frame = Frame(["b", "a"], [[0, 1], [0, 1]])
     assert ClassProbabilities.from_probabilities(["a", "a"], frame).matrix.accuracy == 1
-    for names, exact_match in ((["a", "b"], 1), (["x", "y"], 0)):  # Other names go by position.
-        value = MultiLabelConfusion.from_indicators([[1, 0], [1, 0]], frame, labels=names)
-        assert value.exact_match == exact_match
+    for names, row in ((["a", "b"], [1, 0]), (["x", "y"], [0, 1])):  # Other names go by position.
+        assert MultiLabelConfusion.from_indicators([row, row], frame, labels=names).exact_match == 1
 
 
 def test_each_row_of_a_table_may_be_an_array():
     rows = [Array([0.75, 0.25]), iter([0.25, 0.75])]
     assert ClassProbabilities.from_probabilities([0, 1], rows, labels=[0, 1]).brier == 1 / 16
+
+
+def test_what_only_looks_like_a_column_or_a_number_is_refused():
+    class Complex(complex):  # NumPy's will drop its imaginary part if asked.
+        def __float__(self):
+            return self.real
+
+    with pytest.raises(InputError, match=r"^y_true is the single value 1\."):
+        accuracy(Array(1), [1])
+    with pytest.raises(InputError, match=r"^scores\[0\] is 1j, which is not a number\."):
+        roc_auc([0, 1], [Complex(1j), 2])

@@ -48,7 +48,7 @@ def test_only_what_cannot_be_printed_is_escaped():
         ("一二三四五六七八九十", 10, "一二..九十"),
         ("一二三四五六七八九十", 12, "一二三..九十"),
         ("一二三四五abcdefgh", 10, "一二..efgh"),
-        ("abcdefgh六七八九十", 10, "abcd..九十"),
+        ("abcdefgh六七八九十", 12, "abcde..九十"),
     ],
 )
 def test_clipping_keeps_as_much_of_both_ends_as_fits(text, columns, clipped):

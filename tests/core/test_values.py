@@ -73,6 +73,11 @@ def test_a_sum_keeps_the_order_of_labels_unless_its_parts_disagree(build):
         assert (build(*first) + build(*second)).labels == list(expected)
 
 
+def test_labels_that_cannot_be_sorted_keep_the_order_of_their_shards():
+    names = ["b", (1, 2), "a"]
+    assert sum(ConfusionMatrix([[1]], labels=[name]) for name in names).labels == names
+
+
 def test_listed_labels_set_the_order_of_rows_and_columns():
     matrix = ConfusionMatrix.from_labels(["a", "a"], ["b", "a"], labels=["b", "a"])
     assert matrix.counts == [[0, 0], [1, 1]]
@@ -145,6 +150,11 @@ def test_probabilities_by_name(unit):
     assert value.value("weighted_ovo_roc_auc") == close((3 * 0.75 + 3 + 2) / 8)
     assert value.value("macro_roc_auc") == close(2.75 / 3)
     assert repr(value.matrix.total) == repr(4 * (unit or 1))
+
+
+def test_one_weighted_row_of_probabilities():
+    value = ClassProbabilities.from_probabilities([0], [[0.75, 0.25]], labels=[0, 1], weights=[3])
+    assert value.matrix.counts == [[3, 0], [0, 0]]
 
 
 def test_a_class_of_weight_zero_is_in_no_pair():

@@ -10,6 +10,7 @@ import pytest
 from clfmetrics import (
     BinaryConfusion,
     BinnedSweep,
+    ConfusionMatrix,
     Cost,
     InfeasibleError,
     InputError,
@@ -43,9 +44,12 @@ def test_ties_go_to_the_fewest_errors_at_the_stated_prevalence(prevalence, flagg
     assert sum(score >= choice.threshold for score in SCORES) == flagged
 
 
-def test_a_price_that_rewards_misses_is_searched_in_full():
-    choice = choose_threshold(EIGHT, minimize=Cost(fp=1, fn=0, tp=1), subject_to="tp >= 1")
-    assert cells(choice.confusion) == (1, 0, 3, 4)
+@pytest.mark.parametrize("least", range(1, 9))
+def test_when_a_hit_costs_more_than_a_miss_the_fewest_hits_allowed_are_cheapest(least):
+    cost = Cost(fp=1, fn=0, tp=1)
+    assert (
+        choose_threshold(apart(8, 3), minimize=cost, subject_to=("tp", ">=", least)).value == least
+    )
 
 
 def test_as_many_flags_as_a_limit_allows():
@@ -79,6 +83,13 @@ def test_neighbouring_floats_have_nothing_between_them():
         assert between(low, math.nextafter(low, 2)) == math.nextafter(low, 2)
 
 
+def test_a_gap_with_one_float_inside():
+    below_one = math.nextafter(1, 0)
+    assert between(math.nextafter(below_one, 0), 1.0) == below_one
+    assert between(0.0, 1e-323) == 5e-324
+    assert between(-5e-324, 5e-324) == 0
+
+
 def test_a_small_saving_is_still_a_saving():
     printed = str(choose_threshold(EIGHT, minimize=Cost(fp=0.25, fn=0.125)))
     assert printed.splitlines()[1] == "Goal: minimize Cost(fp=0.25, fn=0.125)"
@@ -99,6 +110,13 @@ def test_gains_are_negative_costs():
 def test_a_cost_of_fractional_counts_is_rounded_once():
     confusion = BinaryConfusion(tp=0.5, fp=2.0**53, fn=2.0**53, tn=0)
     assert Cost(tp=1, fp=1, fn=-1)(confusion) == 0.5
+
+
+def test_a_matrix_says_how_to_average_a_cost():
+    with refused(
+        "A matrix has one cost for each class. Ask for average(metric), or read per_class."
+    ):
+        ConfusionMatrix([[1]], labels=["a"]).value(Cost(fp=1, fn=1))
 
 
 def test_a_cost_of_nothing_explains_itself():
@@ -166,6 +184,13 @@ def test_no_growth_is_suggested_beside_a_demand_for_perfection():
     assert (
         refusal(apart(40, 80), "precision >= 1") == "No number of rows can promise precision >= 1."
     )
+
+
+def test_a_high_precision_floor_takes_hundreds_of_flagged_rows():
+    least = math.ceil(
+        math.log(20, 0.998 / 0.99)
+    )  # With so few rows, the one rival chance is 0.998.
+    assert f"takes at least {least} flagged rows" in refusal(apart(10, 80), "precision >= 0.99")
 
 
 def test_having_just_enough_positives_is_not_called_a_lack():
