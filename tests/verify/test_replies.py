@@ -1,6 +1,7 @@
 """Templates, reply paths, and the forms that an answer takes."""
 
 import json
+import sys
 
 import pytest
 from hypothesis import given
@@ -103,6 +104,7 @@ def test_a_sample_may_be_any_json():
 PLACES = '\nWrite "{{input}}" for one sample, or ["{{input}}", "..."] for a batch.'
 NESTING = 'The template may nest 50 levels deep, with no "..." inside another.'
 BAD_URL = "The URL must look like http://HOST:PORT/PATH or https://HOST/PATH, with no spaces."
+BAD_JSON = "Unexpected 'x'" if sys.implementation.name == "pypy" else "Expecting value"
 SHOWN = (
     "The URL holds a password or variable before its query, where it would be shown.\n"
     "Send secrets in a header, such as 'Authorization: Bearer ${TOKEN}'."
@@ -121,7 +123,7 @@ SHOWN = (
         ({"url": "http://a/${KEY}"}, SHOWN),
         (
             {"template": '{"text": x}'},
-            "The template is not JSON: Expecting value: line 1 column 10 (char 9).\n"
+            f"The template is not JSON: {BAD_JSON}: line 1 column 10 (char 9).\n"
             'Placeholders go inside quotes: {"text": "{{input}}"}.',
         ),
         ({"template": "{}"}, "The template has no place for the sample." + PLACES),
