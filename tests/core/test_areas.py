@@ -73,7 +73,7 @@ def test_a_curve_at_another_prevalence():
 
 @pytest.mark.parametrize("size", [2**53, 2**64 - 2, 2**64, 10**30])
 def test_huge_whole_weights_stay_exact(size):
-    rows = [(1, 5, size), (0, 4, size), (1, 3, 1), (0, 3, 1), (1, 2, 1), (0, 1, 1)]
+    rows = [(1, 5, size), (0, 4, size // 2), (1, 3, 1), (0, 3, 1), (1, 2, 1), (0, 1, 1)]
     sweep, thresholds = sweep_of(rows), oracle.thresholds(rows)
     counts = [oracle.counts_at(rows, t) for t in thresholds]
     assert [cells(sweep.at(t)) for t in thresholds] == counts

@@ -107,6 +107,7 @@ def test_every_average_checks_its_options(value, metric):
 
 
 REFUSALS = [
+    (lambda: accuracy([1], [1, 0, 0]), "y_true has 1 rows but y_pred has 3, so position 1 has no"),
     (lambda: f1([1, 1, 1], [1, 1, 0.83]), "y_pred[2] is 0.83, which looks like a score"),
     (lambda: accuracy([int("1000"), "a"], ["a", 1000]), "y_pred[1] is 1000 but y_pred[0] is 'a'"),
     (lambda: SHARES.average("LogLoss"), "Cannot average 'log_loss' over sweeps."),
@@ -283,3 +284,12 @@ def test_a_new_file_appears_only_once_it_is_whole_on_disk(tmp_path, monkeypatch)
     )
     write_atomically(path, "four")
     assert (synced, path.read_text()) == ([(4, False)], "four")
+
+
+def test_a_warning_points_at_the_line_that_asked():
+    def ask():
+        return f1([0], [0])
+
+    with pytest.warns(MetricsWarning) as caught:
+        ask()
+    assert (caught[0].filename, caught[0].lineno) == (__file__, ask.__code__.co_firstlineno + 1)

@@ -53,9 +53,15 @@ class Frame:
         return Array(self.rows)
 
 
+class Table(Array):
+    columns = ("only",)  # As in Arrow, whose tables have no `to_numpy`.
+
+
 class NotAvailable:
-    def __ne__(self, other):
+    def __eq__(self, other):
         raise TypeError("neither true nor false")
+
+    __hash__ = object.__hash__
 
 
 @pytest.mark.parametrize(
@@ -63,6 +69,7 @@ class NotAvailable:
     [
         Array,
         Series,
+        Table,
         lambda values: list(map(Array, values)),
         lambda values: Frame(["only"], [[value] for value in values]),
     ],
@@ -76,6 +83,8 @@ def test_a_column_however_it_comes(wrap):
 def test_a_value_that_cannot_be_compared_is_missing():
     with pytest.raises(InputError, match=r"^y_pred\[1\] is missing"):
         accuracy([0, 1], [0, NotAvailable()])
+    with pytest.raises(InputError, match="but an indicator is 0 or 1"):
+        MultiLabelConfusion.from_indicators([[NotAvailable()]], [[1]], labels=["a"])
 
 
 SQUARE = [[1, 0], [0, 1]]

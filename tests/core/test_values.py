@@ -203,3 +203,16 @@ def test_a_proportion_is_some_cells_out_of_others(name):
     part, whole = metric.fraction(2**10, 2**12, 2**14, 2**16)
     assert metric.proportion == (part & whole == part and whole & 0x15400 == whole)
     assert metric.count == (whole == 1 and metric(2**11, 2**13, 2**15, 2**17) == 2 * part)
+
+
+ALIASES = """hits=tp false_alarms=fp misses=fn true_negatives=tn support=positives tnr=specificity
+    miss_rate=fnr negative_predictive_value=npv false_discovery_rate=fdr iou=jaccard phi=mcc
+    base_rate=prevalence alert_rate=flag_rate informedness=youden cohen_kappa=kappa
+    lr+=lr_positive"""
+
+
+@pytest.mark.parametrize("pair", ALIASES.split())
+def test_an_alias_means_what_the_textbooks_mean(pair):
+    alias, name = pair.split("=")
+    value = BinaryConfusion(tp=7, fp=3, fn=5, tn=11).value(alias)
+    assert value == close(oracle.metrics(7, 3, 5, 11)[name])

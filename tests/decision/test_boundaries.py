@@ -198,6 +198,15 @@ def test_having_just_enough_positives_is_not_called_a_lack():
     assert refusal(sweep_of(rows), ["recall >= 0.9", "fpr <= 0.5"]).startswith("At the rates seen")
 
 
+def test_an_unhashable_function_cannot_be_guaranteed_either():
+    class Unhashable(list):
+        def __call__(self, confusion):
+            return 1
+
+    with pytest.raises(InputError, match="cannot be guaranteed"):
+        choose_threshold(EIGHT, subject_to=[(Unhashable(), ">=", 0.5)], guarantee=0.9)
+
+
 def test_a_tail_exactly_at_the_risk_is_enough():
     assert guarantee.successes_needed(1, 0.25, 0.25) == 1
     assert guarantee.successes_needed(1, 0.5, 0.25) == 2
