@@ -70,3 +70,13 @@ def test_sweeps_know_their_size_and_records_hash():
     assert (sweep.total, sweep.prevalence) == (4, 0.25)
     matrix = ConfusionMatrix([[1, 2], [0, 3]], labels=["a", "b"])
     assert len({*matrix.most_confused(), *matrix.most_confused()}) == 1
+
+
+def test_a_label_too_deep_to_load_is_not_stored():
+    label = 0
+    for _ in range(16):
+        label = (label, 0)
+    matrix = ConfusionMatrix([[1]], labels=[label])
+    assert ConfusionMatrix.from_dict(matrix.to_dict()) == matrix
+    with pytest.raises(InputError, match="cannot be stored as JSON"):
+        matrix.relabel({label: (label, 0)}).to_dict()

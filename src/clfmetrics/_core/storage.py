@@ -68,10 +68,10 @@ def load_number(value: Any) -> Any:
     return float(value) if value in ("inf", "-inf") else value
 
 
-def store_label(label: Any) -> Any:
+def store_label(label: Any, depth: int = 0) -> Any:
     """A label as a JSON value. A tuple becomes a list."""
-    if isinstance(label, tuple):
-        return list(map(store_label, label))
+    if isinstance(label, tuple) and depth < _MAX_LABEL_DEPTH:
+        return [store_label(part, depth + 1) for part in label]
     if label is None or isinstance(label, (str, int)):
         return label
     if isinstance(label, float) and abs(label) < inf:
