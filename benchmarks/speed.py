@@ -155,8 +155,8 @@ def timed(jobs, rows):
         if name not in ("ours", "sorted"):
             assert np.allclose(job(), expected, rtol=1e-6, atol=0), (name, job(), expected)
     del expected
-    rounds = 9 if rows < MILLION else 3 if rows == MILLION else 1
-    return race(jobs, rounds=rounds, at_least=0.02, clock=time.perf_counter)
+    rounds = 31 if rows < MILLION else 5 if rows == MILLION else 1
+    return race(jobs, rounds=rounds, at_least=0.01, clock=time.perf_counter)
 
 
 def times(ratio):

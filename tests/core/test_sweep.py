@@ -52,6 +52,7 @@ def test_against_the_oracle(rows):
 def test_the_paths_for_large_inputs(monkeypatch, share, levels, weights):
     monkeypatch.setattr(sorting, "_CHUNK", 3)
     monkeypatch.setattr(sorting, "_PROBE", 8)
+    monkeypatch.setattr(sorting, "_FEW", 0)
     monkeypatch.setattr(tally, "_STRIDE", 4)
     draw = random.Random(1)
     check_against_oracle(

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
 def divide(numerator: float, denominator: float) -> float:
     """A ratio, rounded once. 0/0 is NaN, and anything else over 0 is infinite."""
     try:
-        return numerator / denominator
-    except (ZeroDivisionError, OverflowError):
-        return nan if numerator == 0 else inf if numerator > 0 else -inf
+        if denominator:
+            return numerator / denominator
+    except OverflowError:  # Too large for a float, so infinite as well.
+        pass
+    return nan if numerator == 0 else inf if numerator > 0 else -inf
 
 
 def add_up(counts: Iterable[float], whole: bool) -> float:

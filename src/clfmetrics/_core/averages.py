@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import starmap
 from math import fsum, nan
+from operator import mul
 
 from .arithmetic import add_up
 from .confusion import measure
@@ -35,7 +37,7 @@ def average(
         if value == value or undefined == "skip":
             return value
         return stand_in(f"micro {name} is undefined, because {why}", undefined, nan, [])
-    values = {label: formula(*cells) for label, cells in present.items()}
+    values = dict(zip(present, starmap(formula, present.values())))
     supports = {label: c[0] + c[2] for label, c in present.items()} if how == "weighted" else None
     return mean_over_classes(values, supports, name, why, found.worst if found else nan, undefined)
 
@@ -52,17 +54,20 @@ def mean_over_classes(
     if weights is not None:
         values = {label: value for label, value in values.items() if weights[label]}
     if lacking := [label for label, value in values.items() if value != value]:
-        values = {label: value for label, value in values.items() if value == value}
-        if undefined != "skip":
-            problem = f"{name} is undefined for {listed(lacking)}, where {why}"
-            values.update(dict.fromkeys(lacking, stand_in(problem, undefined, worst, lacking)))
+        if undefined == "skip":
+            values = {label: value for label, value in values.items() if value == value}
+        else:
+            if isinstance(undefined, str):
+                problem = f"{name} is undefined for {listed(lacking)}, where {why}"
+                undefined = stand_in(problem, undefined, worst, lacking)
+            values = {**values, **dict.fromkeys(lacking, float(undefined))}
     if not values:
         problem = f"The average {name} is undefined, because there is no class to average"
         return nan if undefined == "skip" else stand_in(problem, undefined, nan, [])
     if weights is None:
         return fsum(values.values()) / len(values)
-    weighted = fsum([value * weights[label] for label, value in values.items()])
-    return weighted / fsum(map(weights.__getitem__, values))
+    sizes = list(map(weights.__getitem__, values))
+    return fsum(map(mul, values.values(), sizes)) / fsum(sizes)
 
 
 def check_average(how: object) -> None:

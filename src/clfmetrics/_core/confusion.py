@@ -30,8 +30,10 @@ def _property(metric: Metric) -> float:
     """A metric as a read-only attribute. Type checkers see the float that it gives."""
 
     def read(self: BinaryConfusion) -> float:
-        return metric.at_prevalence(self._prevalence)(*self._counts)
+        formula = metric.at_prevalence(self._prevalence) if self._prevalence else as_observed
+        return formula(*self._counts)
 
+    as_observed = metric.at_prevalence(None)
     return property(read, doc=metric.fraction.__doc__)  # type: ignore[return-value]
 
 

@@ -287,6 +287,8 @@ def _classes(
 
 
 def _area(sweep: Sweep, value: float, name: str, undefined: Undefined) -> float:
+    if value == value and undefined == "warn":
+        return value
     ranking = sweep._ranking
     refuse_empty(len(ranking))
     if not ranking.positives and undefined != "warn" and sweep.positive != 1:

@@ -71,7 +71,7 @@ class Ranking:
         self._places: tuple[Any, Any] | None = None
 
     def __len__(self) -> int:
-        return len(self.positives) + len(self.negatives)
+        return len(self.positives.scores) + len(self.negatives.scores)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Ranking, (self.positives, self.negatives)  # Without what can be worked out again.

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 8192  # This many floats stay in the processor's cache while they are sorted.
 _PROBE = 2048
+_FEW = 128  # Packing so few scores would take a tenth of the whole job, and save little.
 
 
 def distinct_scores(
@@ -131,6 +132,8 @@ def _pack_floats(values: Sequence[float]) -> array[float]:
 
 def pack_scores(scores: Sequence[float], floats: bool) -> Sequence[float]:
     """Eight bytes a score, in place of the 32 that a list takes, unless that would round one."""
+    if len(scores) < _FEW:
+        return scores
     if floats:
         return scores if isinstance(scores, array) else _pack_floats(scores)
     try:

@@ -65,9 +65,11 @@ class Sweep(Thresholded):
     @property
     def _looks_like_labels(self) -> bool:
         ranking = self._ranking
-        if len(ranking) > 4:
-            return False
-        return {*ranking.positives.scores, *ranking.negatives.scores} in ({0, 1}, {-1, 1})
+        positives, negatives = ranking.positives.scores, ranking.negatives.scores
+        return len(positives) + len(negatives) <= 4 and {*positives, *negatives} in (
+            {0, 1},
+            {-1, 1},
+        )
 
     @property
     def roc_auc(self) -> float:
