@@ -44,7 +44,7 @@ def distinct_scores(
         distinct, counts = _merge_ties(*_sort(*band), whole)
         if counts is not None:
             totals.extend(repeat(1, len(rising) - len(totals)))  # For earlier bands without ties.
-            totals.extend(counts)
+            totals.extend(counts if whole else _pack_floats(counts))
         rising += _pack_floats(distinct)
     if not totals:
         return rising, None

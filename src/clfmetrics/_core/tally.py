@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
 from functools import reduce
-from itertools import accumulate, chain, compress, repeat
+from itertools import accumulate, chain, compress, islice, repeat
 from operator import add, getitem, sub
 
 from .arithmetic import add_up
@@ -34,7 +33,7 @@ class Tally:
         self.weights = None if weights is None else pack_counts(weights, whole)
         self.whole = whole
         self.total = len(scores) if self.weights is None else add_up(self.weights, whole)
-        self._checkpoints: dict[bool, Sequence[float]] = {}
+        self._checkpoints: list[Sequence[float]] = []
 
     @classmethod
     def of(
@@ -66,9 +65,12 @@ class Tally:
         if self.weights is None:
             return position, len(self.scores) - position
         # The same additions in the same order as `running_totals`, so the same floats.
-        for from_top in {False, True} - self._checkpoints.keys():
-            self.running_totals(from_top)
-        upward, downward = self._checkpoints[False], self._checkpoints[True]
+        if not self._checkpoints:
+            self._checkpoints = [
+                pack_counts(list(islice(self._running(from_top), 0, None, _STRIDE)), self.whole)
+                for from_top in (False, True)
+            ]
+        upward, downward = self._checkpoints
         block, rest = divmod(position, _STRIDE)
         below = reduce(add, self.weights[position - rest : position], upward[block])
         block, rest = divmod(len(self.scores) - position, _STRIDE)
@@ -94,12 +96,11 @@ class Tally:
 
     def running_totals(self, from_top: bool) -> Sequence[float]:
         """The total of none of the scores, of one, of two and so on, from either end."""
+        return list(self._running(from_top))
+
+    def _running(self, from_top: bool) -> Iterable[float]:
         counts = self.counts()[::-1] if from_top else self.counts()
-        sums = accumulate(counts, initial=0 if self.whole else 0.0)
-        too_large = self.whole and self.total >= 2**64
-        totals = list(sums) if too_large else array("Q" if self.whole else "d", sums)
-        self._checkpoints[from_top] = totals[::_STRIDE]
-        return totals
+        return accumulate(counts, initial=0 if self.whole else 0.0)
 
 
 def merge_tallies(tallies: list[Tally]) -> Tally:
