@@ -15,7 +15,7 @@ from .undefined import check_policy, stand_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
 
     from .confusion import MetricLike
@@ -32,14 +32,18 @@ def average(
     # A class that neither occurs nor is predicted says nothing about the model.
     present = {label: c for label, c in per_class.items() if c[0] or c[1] or c[2]}
     if how == "micro" and present:
-        pooled = [add_up(cell, type(cell[0]) is int) for cell in zip(*present.values())]
-        value = formula(*pooled)
+        value = formula(*pool(present.values()))
         if value == value or undefined == "skip":
             return value
         return stand_in(f"micro {name} is undefined, because {why}", undefined, nan, [])
     values = dict(zip(present, starmap(formula, present.values())))
     supports = {label: c[0] + c[2] for label, c in present.items()} if how == "weighted" else None
     return mean_over_classes(values, supports, name, why, found.worst if found else nan, undefined)
+
+
+def pool(classes: Iterable[Sequence[float]]) -> list[float]:
+    """The tp, fp, fn and tn of several classes, added together."""
+    return [add_up(cell, type(cell[0]) is int) for cell in zip(*classes)]
 
 
 def mean_over_classes(

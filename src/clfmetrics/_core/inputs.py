@@ -151,7 +151,7 @@ def numbers(values: list[Any], name: str) -> list[float]:
         return values
     checked = []
     for position, value in enumerate(values):
-        if not isinstance(value := plain(value), list) and is_missing(value):
+        if is_missing(value := plain(value)):
             raise missing_error(f"{name}[{position}]", value)
         checked.append(as_number(value, f"{name}[{position}]"))
         if checked[-1] == inf:

@@ -19,7 +19,7 @@ MAX_CLASSES = 100_000
 WARN_OF_SLIPS = ContextVar("WARN_OF_SLIPS", default=True)
 
 _ORDINARY = {str, int, bool}  # Never missing, and never a fraction.
-_BINARY_CODINGS = {frozenset({0, 1}), frozenset({-1, 1})}
+BINARY_CODINGS = {frozenset({0, 1}), frozenset({-1, 1})}
 _SWAP_0_AND_1 = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -211,8 +211,8 @@ def warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows
     strangers = [label for label in predicted if label not in true]
     if not strangers or min(len(true), len(predicted)) < 2 or rows < max(20, 2 * len(true)):
         return  # A few rows, or a shard of one class, can lack any label by chance.
-    signs_and_bits = {frozenset(true), frozenset(predicted)} == _BINARY_CODINGS
-    whole_scores = frozenset(true) in _BINARY_CODINGS and len(strangers) > 10
+    signs_and_bits = {frozenset(true), frozenset(predicted)} == BINARY_CODINGS
+    whole_scores = frozenset(true) in BINARY_CODINGS and len(strangers) > 10
     if signs_and_bits or whole_scores or len(strangers) == len(predicted):
         warn(
             f"y_pred holds {listed(in_order(strangers))}, but the true labels are "
@@ -224,7 +224,7 @@ def warn_of_other_coding(true: Collection[Any], predicted: Collection[Any], rows
 
 def one_is_positive(labels: Iterable[Any]) -> bool:
     """Whether the labels are coded so that the positive class goes without saying."""
-    return any(map(frozenset(labels).issubset, _BINARY_CODINGS))
+    return any(map(frozenset(labels).issubset, BINARY_CODINGS))
 
 
 def settle_positive(positive: Any, labels: list[Any]) -> Any:

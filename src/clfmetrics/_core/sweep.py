@@ -7,6 +7,7 @@ from math import nan
 from . import areas
 from .errors import InputError, warn
 from .inputs import all_floats, as_number
+from .labels import BINARY_CODINGS
 from .losses import LOSSES, mean_loss
 from .names import SCORE_METRICS, score_metric
 from .scored_rows import rank, read_scored_rows
@@ -66,10 +67,7 @@ class Sweep(Thresholded):
     def _looks_like_labels(self) -> bool:
         ranking = self._ranking
         positives, negatives = ranking.positives.scores, ranking.negatives.scores
-        return len(positives) + len(negatives) <= 4 and {*positives, *negatives} in (
-            {0, 1},
-            {-1, 1},
-        )
+        return len(positives) + len(negatives) <= 4 and {*positives, *negatives} in BINARY_CODINGS
 
     @property
     def roc_auc(self) -> float:

@@ -11,7 +11,8 @@ from operator import mul
 from typing import Any
 
 from .._core import InputError
-from .._core.arithmetic import add_up, divide
+from .._core.arithmetic import divide
+from .._core.averages import pool
 from .._core.errors import warn
 from .._core.fscore import f_beta
 from .._core.inputs import as_list, is_missing
@@ -48,7 +49,7 @@ class _Averager:
         self.support = [tp + fn for tp, _, fn, _ in self.cells]
         self.weights = {"weighted": self.support, "samples": targets.weights}.get(average or "")
         if average == "micro":
-            pooled = [add_up(cell, type(cell[0]) is int) for cell in zip(*self.cells)]
+            pooled = pool(self.cells)
             self.cells = [pooled or [0, 0, 0, 0]]
 
     def score(self, metric: str | Metric, warns: bool = True) -> Any:
